@@ -12,6 +12,7 @@ mod output;
 mod picture;
 mod puzzles;
 mod reader;
+mod specs;
 mod summary;
 
 /// A run is short, so the system allocator's page faults would be much of the part that threads cannot share.

@@ -9,7 +9,7 @@ use waysmith_api::SearchBudget;
 /// How many of the planner's units of work make one unit of `--work-limit`.
 const WORK_PER_UNIT: f64 = 1e9;
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 #[command(next_help_heading = "Reading maps")]
 pub struct MapOptions {
     /// The game: hl2, hl1source, portal, hl2dm, css, tf2, csgo, l4d2, dods, gmod or borzh [default: the one in MAP.toml, or detected]
@@ -33,7 +33,7 @@ pub struct MapOptions {
     pub threads: Option<u16>,
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct CheckLimits {
     #[command(flatten)]
     effort: EffortLimits,
@@ -47,7 +47,7 @@ impl CheckLimits {
     }
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct EffortLimits {
     /// The most work for the searches of one puzzle, in units of about a CPU second that are the same on every
     /// machine [default: 60 in pddl-gen, otherwise 20]
@@ -84,7 +84,7 @@ fn work_of(units: f64) -> u64 {
     (units * WORK_PER_UNIT) as u64
 }
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct MemoryLimit {
     /// The most memory for one search
     #[arg(long, value_name = "MB", default_value_t = 1024, value_parser = clap::value_parser!(u32).range(1..))]
@@ -104,4 +104,15 @@ fn parse_work(text: &str) -> Result<f64, &'static str> {
 pub fn parse_seconds(text: &str) -> Result<Duration, &'static str> {
     let seconds = text.trim().parse().ok();
     seconds.and_then(|seconds| Duration::try_from_secs_f64(seconds).ok()).ok_or("write a number of seconds")
+}
+
+impl MapOptions {
+    /// A spec names its own game, and its map needs no game's files.
+    pub fn refuse_for_spec(&self, path: &std::path::Path) -> miette::Result<()> {
+        if self.game.is_none() && self.profile.is_none() && self.class.is_none() {
+            return Ok(());
+        }
+        let help = "give `game` in the spec, or build the map with level-build and give that";
+        Err(miette::miette!(help = help, "{}: --game, --profile and --class are for maps", path.display()))
+    }
 }

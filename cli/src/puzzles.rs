@@ -24,7 +24,7 @@ const MAX_PROBLEM_BYTES: u64 = 8 << 20;
 const MAX_WIRINGS_BYTES: u64 = 64 << 20;
 const MAX_DOUBTS_SHOWN: usize = 5;
 
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct PuzzleOptions {
     /// The number of players, for a map or a level file [default: as in its MAP.toml, or 1]
     #[arg(long, value_name = "N", value_parser = clap::value_parser!(u32).range(1..=i64::from(MAX_PLAYERS)))]

@@ -18,6 +18,7 @@ mod installing;
 mod interruptions;
 mod manual;
 mod map_config;
+mod mechanics;
 mod names;
 mod one_map;
 mod overwriting;

@@ -62,7 +62,7 @@ fn a_person_talks_and_plays_in_the_terminal() {
     for words in [
         "You are Bruno",
         "Ada: Bruno, ",
-        "works door 0",
+        "works gate",
         "You can /go to area-far",
         "no order",
         "finished after 3 steps",

@@ -17,7 +17,7 @@ fn the_thesis_maze_takes_39_steps_from_each_form_of_it() {
         let printed = dir.run(PDDL_GEN, &format!("{input} -o out --solve"), 0);
         assert!(
             printed.contains("in bots-domain")
-                && printed.contains(" 39. bot")
+                && printed.contains(" 39. Ada")
                 && printed.contains("climbs on box0"),
             "{printed}"
         );
@@ -66,11 +66,7 @@ fn the_exit_status_gives_the_verdict() {
             0,
             "an extended domain, because button0 does more to door0 \"gate\" than flip it",
         ),
-        (
-            "gate,Close,,0,-1",
-            1,
-            "unsolvable: even if no step undid anything, bot0 would not get to area-goal",
-        ),
+        ("gate,Close,,0,-1", 1, "unsolvable: even if no step undid anything, Ada would not get to area-goal"),
         ("dice,PickRandom,,0,-1", 3, "it picks at random"),
     ] {
         dir.write_map("a.bsp", &door_and_button(output));

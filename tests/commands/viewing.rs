@@ -83,7 +83,7 @@ fn a_diagram_has_the_rooms_their_door_and_its_button() {
     dir.write("m.vmf", dir.text("m.vmf").replace("opener", "</svg><b>&"));
     dir.run(LEVEL_VIEW, "m.vmf --diagram -o m.svg", 0);
     let lines = Vec::from_iter(dir.text("m.svg").lines().map(str::to_owned));
-    for text in ["near", "far", "gate", "goal", "press &lt;/svg&gt;&lt;b&gt;&amp; → gate"] {
+    for text in ["near", "far", "gate", "goal", "press &lt;/svg&gt;&lt;b&gt;&amp;: opens gate"] {
         assert!(lines.iter().any(|line| line == text), "{text}: {lines:#?}");
     }
     dir.run(LEVEL_VIEW, "m.vmf --diagram -o m.png", 0);

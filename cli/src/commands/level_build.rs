@@ -10,9 +10,8 @@ use waysmith_files::{FileError, Origin, count, decode, existing, resolved};
 use waysmith_mapgen::{BuiltMap, Spec, build, is_untouched_config};
 
 use crate::console::{self, Status, about};
-use crate::output::{self, INPUTS};
-
-const MAX_SPEC_BYTES: u64 = 1 << 20;
+use crate::output;
+use crate::specs::SpecFile;
 
 /// Builds a map from a spec of rooms, doors and buttons, or a random maze or island
 #[derive(Parser)]
@@ -114,18 +113,12 @@ fn format_of(path: &Path) -> Result<BuildFormat> {
 }
 
 fn build_spec(args: &LevelBuildArgs) -> Result<BuiltMap> {
-    let text = INPUTS.read_text(&args.spec, MAX_SPEC_BYTES)?;
-    let name = args.spec.display();
-    if is_untouched_config(&text) {
-        let help = "give the spec that the map was built from";
-        return Err(miette!(help = help, "{name}: this is a built map's own MAP.toml, not a spec"));
-    }
-    let mut spec = Spec::from_toml(&text).map_err(|error| error.in_file(&args.spec, &text))?;
+    let (mut file, name) = (SpecFile::read(&args.spec)?, args.spec.display());
     if let Some(seed) = args.seed {
         let help = "leave out --seed, which is for a spec with a `[maze]` or an `[arena]`";
-        *spec.seed_mut().ok_or_else(|| miette!(help = help, "{name}: nothing in it is random"))? = seed;
+        *file.spec.seed_mut().ok_or_else(|| miette!(help = help, "{name}: nothing in it is random"))? = seed;
     }
-    Ok(build(&spec).map_err(|error| error.in_file(&args.spec, &text))?)
+    build(&file.spec).map_err(|error| file.located(error))
 }
 
 fn config_path_of(map: &Path) -> Result<PathBuf> {
@@ -156,13 +149,6 @@ fn check_config(path: &Path, text: &str, is_forced: bool) -> Result<bool> {
 
 fn describe(built: &BuiltMap) -> String {
     let Some(spec) = &built.spec else { return "an island for two teams".into() };
-    let counts = [
-        (spec.rooms.len(), "room"),
-        (spec.doors.len(), "door"),
-        (spec.buttons.len(), "button"),
-        (spec.walls.len(), "wall"),
-        (spec.boxes.len(), "box"),
-        (spec.weapons.len(), "weapon"),
-    ];
-    counts.map(|(number, noun)| count(number, noun)).join(", ")
+    let present = spec.part_counts().into_iter().filter(|(number, _)| *number > 0);
+    Vec::from_iter(present.map(|(number, noun)| count(number, noun))).join(", ")
 }

@@ -32,10 +32,12 @@ impl PlannerQuery {
 
     fn extract(level: &Level, options: ExtractOptions) -> Self {
         let mut model = LevelPuzzle::of(level, options).expect("a level that was generated has a spawn");
-        let is_alone = model.puzzle.players.len() == 1;
-        for (player, number) in model.puzzle.players.iter_mut().zip(1..) {
-            player.name =
-                Name::plain(if is_alone { "the player".into() } else { format!("player {number}") });
+        let is_nameless = model.puzzle.players.len() == 1 && level.players.names.is_empty();
+        for player in &mut model.puzzle.players {
+            player.name.label = if is_nameless { "the player".into() } else { printable(&player.name.label) };
+        }
+        for region in &mut model.puzzle.regions {
+            region.label = printable(&region.label);
         }
         label_entities(level, &mut model.puzzle);
         Self { model }
@@ -150,7 +152,8 @@ fn label_entities(level: &Level, puzzle: &mut Puzzle) {
         level.triggers.iter().filter_map(|it| Some((it.label.entity, verb_for(level, it)?))),
     );
     for control in &mut puzzle.controls {
-        control.name.verb = control.name.entity.and_then(|index| verbs.get(&index)).copied();
+        control.name.verb =
+            control.name.entity.and_then(|index| verbs.get(&index)).copied().or(control.name.verb);
     }
     for weapon in &mut puzzle.weapons {
         weapon.name.label = printable(&weapon.name.alias);

@@ -29,7 +29,7 @@ pub use model::{
     Ladder, LeakReport, Level, Lifter, Link, LinkKind, Locker, LooseBox, MAX_AREAS, MAX_PLAYERS, MadeFrom,
     MissingInstance, Need, NodeFlag, Objective, ObjectiveKind, Omissions, PayloadTrack, PlayerSize, Players,
     Ride, RoundEvent, ShotRange, SkipReason, SpawnRoom, SpotKind, SprintLimit, TEAMS, TacticalSpot, Tag,
-    Technique, UnplacedEntity, Waypoint, WaypointId, enemy_of, nearest_on_rectangle,
+    Technique, UnplacedEntity, Waypoint, WaypointId, default_player_name, enemy_of, nearest_on_rectangle,
 };
 pub use position::{coordinates, setpos};
 pub use routes::{Route, Routes, ShortestPaths, WaypointSet};

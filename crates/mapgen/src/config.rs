@@ -31,11 +31,17 @@ pub fn for_maze(spec: &ResolvedSpec, layout: &RoomLayout, profile: &Profile) -> 
     let starts: Vec<String> =
         (0..spec.spawns.len()).map(|number| format!("\"{SPAWN_PREFIX}{number}\"")).collect();
     let mut body = common_keys(profile, starts.len()) + &format!("starts = [{}]\n", starts.join(", "));
+    if !spec.player_names.is_empty() {
+        body += &format!("player_names = {:?}\n", spec.player_names);
+    }
     if spec.goal.is_some() {
         body += &format!("goal = \"{GOAL_NAME}\"\n");
     }
-    for ((room, cells), storey) in spec.rooms.iter().zip(&layout.cells).zip(&layout.storeys) {
-        let position = |cell: &IVec2| floor_centre(*cell, *storey).as_ivec3().to_string();
+    let is_only_seen =
+        |room: usize| !spec.has_way_into(room) && spec.passages.iter().any(|it| it.rooms.contains(&room));
+    for (index, room) in spec.rooms.iter().enumerate().filter(|(index, _)| !is_only_seen(*index)) {
+        let cells = &layout.cells[index];
+        let position = |cell: &IVec2| floor_centre(*cell, layout.storeys[index]).as_ivec3().to_string();
         body += &format!("\n[[areas]]\nname = \"{}\"\nat = {}\n", room.name, position(&cells[0]));
         // Without this, a room with corridors could become several areas.
         if cells.len() > 1 {

@@ -17,9 +17,12 @@ mod spec;
 mod warnings;
 
 pub use config::is_untouched_config;
+pub use maze::{MazeDraw, MazeGenerator, MazeWishes};
 use spec::unspanned;
 pub use spec::{
-    ArenaSpec, ButtonSpec, DoorSpec, ItemSpec, MazeSpec, RoomSpec, Spec, Two, WallSpec, WeaponSpec,
+    ArenaSpec, ButtonGroupSpec, ButtonSpec, Clue, DoorSpec, ItemSpec, KeySpec, LiftSpec, MazeSpec,
+    OneWaySpec, PlateSpec, RoomSpec, SpawnSpec, Spec, Two, WallSpec, WeaponSpec, Weight, WindowSpec,
+    WirableNames,
 };
 use waysmith_files::InputError;
 use waysmith_map::VmfBuilder;
@@ -46,8 +49,8 @@ pub fn build(spec: &Spec) -> Result<BuiltMap, InputError> {
             warnings: Vec::new(),
         });
     }
-    let mut spec = match &spec.maze {
-        Some(maze) => maze::generate(maze, &profile)?,
+    let mut spec = match MazeGenerator::new(spec)? {
+        Some(generator) => generator.own_maze()?,
         None => spec.clone(),
     };
     let resolved = resolve::resolve(&spec, &profile)?;

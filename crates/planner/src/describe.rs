@@ -23,7 +23,7 @@ pub fn describe_plan(puzzle: &Puzzle, plan: &[Step]) -> Vec<String> {
 fn describe_changes(puzzle: &Puzzle, action: Action, before: &[usize], after: &[usize]) -> String {
     // What a step does to its own button or trigger goes without saying.
     let is_own = |name: &Name| match action {
-        Action::Press { control } => puzzle.controls[control].name == *name,
+        Action::Press { control } => puzzle.controls[control].name.symbol == name.symbol,
         _ => name.is_trigger(),
     };
     let mut changes = Vec::new();
@@ -36,14 +36,18 @@ fn describe_changes(puzzle: &Puzzle, action: Action, before: &[usize], after: &[
         if is_window && after[index] != 0 {
             // Windows that would have the same symbol are numbered.
             let unnumbered = symbol.trim_end_matches(char::is_numeric).strip_suffix('-').unwrap_or(symbol);
-            changes.push(unnumbered.split('-').map(|word| in_words(name, word)).join(" "));
+            let words = unnumbered.split('-').map(|word| in_words(name, word)).join(" ");
+            let lifts = name.mentions.iter().filter(|device| device.is_lift);
+            changes.push(lifts.fold(words, |words, lift| {
+                words.replace(&format!("{lift} is open"), &format!("{lift} is up"))
+            }));
         } else if !is_window && !is_own(name) {
-            let is_alike = value_in_words(symbol) == value_in_words(&values[before[index]]);
-            changes.push(format!(
-                "{name} is {}{}",
-                if is_alike { "changed, and still " } else { "" },
-                value_in_words(symbol)
-            ));
+            let [was, now] = [&values[before[index]], symbol].map(|value| value_in_words(value));
+            changes.push(match now.as_str() {
+                _ if now == was => format!("{name} is changed, and still {now}"),
+                "closed" if was.ends_with("locked") => format!("{name} is unlocked"),
+                _ => format!("{name} is {now}"),
+            });
         }
     }
     changes.iter().unique().join(", ")
@@ -125,6 +129,7 @@ fn describe_passage(puzzle: &Puzzle, passage: &Passage) -> String {
         return format!("goes through a trigger in {destination}");
     }
     let verb = match passage.kind {
+        PassageKind::Lift => "rides",
         _ if passage.timed_run.is_some() => "runs",
         PassageKind::Walk | PassageKind::Crouch | PassageKind::Climb => "goes",
         PassageKind::Drop => "drops down",
@@ -133,7 +138,6 @@ fn describe_passage(puzzle: &Puzzle, passage: &Passage) -> String {
         PassageKind::Swim => "swims",
         PassageKind::Teleport => "is teleported",
         PassageKind::Push => "is flung",
-        PassageKind::Lift => "rides",
     };
     let conditions =
         passage.precondition.conditions.iter().filter(|condition| puzzle.window != Some(condition.variable));

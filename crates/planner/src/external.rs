@@ -28,6 +28,8 @@ const MAX_OUTPUT_BYTES: u64 = 256 << 20;
 pub enum PlanQuality {
     /// A shortest plan, by `astar(hmax())`.
     Optimal,
+    /// A shortest plan, by `astar(lmcut())`, which is faster but takes only STRIPS.
+    OptimalStrips,
     /// Any plan, by `lama-first`.
     Satisficing,
 }
@@ -145,6 +147,7 @@ impl FastDownward {
         command.arg("--overall-time-limit").arg(format!("{}s", time_limit.as_secs().clamp(2, MAX_SECONDS)));
         match quality {
             PlanQuality::Optimal => command.args(files).args(["--search", "astar(hmax())"]),
+            PlanQuality::OptimalStrips => command.args(files).args(["--search", "astar(lmcut())"]),
             PlanQuality::Satisficing => command.args(["--alias", "lama-first"]).args(files),
         };
         command

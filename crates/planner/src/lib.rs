@@ -6,6 +6,7 @@
 //!   the FF heuristic), proofs that there is none, and traps, which are paths into dead ends. Each search has
 //!   a [`Budget`].
 //! - A [`PuzzleState`] plays a puzzle one [`Step`] at a time, and [`describe_plan`] puts steps into words.
+//! - A [`PlanShape`] measures what makes a plan a puzzle's.
 //! - A [`PddlTask`] reads and writes a puzzle as PDDL and checks other planners' plans. [`external`] runs
 //!   them.
 //!
@@ -13,9 +14,11 @@
 
 mod describe;
 pub mod external;
+mod measures;
 mod model;
 mod pddl;
 mod placement;
+mod quick;
 mod reduce;
 mod search;
 mod state;
@@ -23,6 +26,7 @@ mod step;
 mod successors;
 
 pub use describe::describe_plan;
+pub use measures::PlanShape;
 pub use model::{
     BoxStart, Condition, EarlierPress, Effect, Event, EventId, Fact, Formula, Name, Passage, PassageKind,
     Plate, PlayerStart, Precondition, Puzzle, PuzzleControl, PuzzleGoal, RegionId, TimedRun, Tools, Variable,
@@ -30,8 +34,10 @@ pub use model::{
 };
 pub use pddl::{
     BotsProblem, NamedGoal, NoSuchName, ObjectType, PddlTask, PlanError, Predicate, ProblemFacts,
+    TooManyActions,
 };
+pub use quick::lower_bound;
 pub use reduce::{RegionMap, reduce, renumber_regions};
-pub use search::{Budget, Limit, Refutation, SearchResult, Solver, WorkLimit};
+pub use search::{Budget, Choices, Limit, Refutation, SearchResult, Solver, WorkLimit};
 pub use state::PuzzleState;
 pub use step::{Action, Step};

@@ -5,7 +5,7 @@ use std::hash::{Hash, Hasher};
 use crate::model::{Condition, Name, Puzzle, RegionId};
 use crate::placement::{BoxPlacement, PuzzlePlacement};
 use crate::step::{Action, Step};
-use crate::successors::SuccessorGenerator;
+use crate::successors::{Operator, SuccessorGenerator};
 
 /// A puzzle and its current state. Unlike the states of a search, it tells interchangeable players and items
 /// apart.
@@ -59,20 +59,35 @@ impl PuzzleState {
 
     /// Applies a step, which must be applicable.
     pub fn apply(&mut self, step: Step) {
-        let before = self.values.clone();
-        let operator = self.successors.operator_of(step.action);
-        if let Some(window) = self.successors.puzzle.window
-            && !operator.keeps_window
-        {
-            self.values[window] = 0;
-        }
-        for effect in self.successors.effects(&operator) {
-            self.values[effect.variable] = effect.new_value(|variable| before[variable]);
-        }
+        self.values = self.values_after(step);
         if let Action::Take { weapon } = step.action {
             self.weapons[step.player].push(weapon);
         }
         self.successors.apply(&mut self.placement, step);
+    }
+
+    /// The placement and the values after a step.
+    pub(crate) fn successor(&self, step: Step) -> (PuzzlePlacement, Vec<usize>) {
+        let mut placement = self.placement.clone();
+        self.successors.apply(&mut placement, step);
+        (placement, self.values_after(step))
+    }
+
+    fn values_after(&self, step: Step) -> Vec<usize> {
+        let (operator, mut values) = (self.operator_of(step), self.values.clone());
+        if let Some(window) = self.successors.puzzle.window
+            && !operator.keeps_window
+        {
+            values[window] = 0;
+        }
+        for effect in self.successors.effects(&operator) {
+            values[effect.variable] = effect.new_value(|variable| self.values[variable]);
+        }
+        values
+    }
+
+    pub(crate) fn operator_of(&self, step: Step) -> Operator<'_> {
+        self.successors.operator_of(step.action)
     }
 
     pub fn is_goal(&self) -> bool {

@@ -30,3 +30,22 @@ pub enum Action {
     /// Takes a box off a plate.
     Unload { plate: usize, box_id: usize },
 }
+
+impl Action {
+    pub fn passage(self) -> Option<usize> {
+        if let Self::Pass { passage } | Self::Climb { passage, .. } = self { Some(passage) } else { None }
+    }
+
+    /// The box that it moves or climbs on.
+    pub fn box_id(self) -> Option<usize> {
+        match self {
+            Self::Climb { box_id, .. }
+            | Self::Lift { box_id }
+            | Self::Hoist { box_id, .. }
+            | Self::Drop { box_id }
+            | Self::Load { box_id, .. }
+            | Self::Unload { box_id, .. } => Some(box_id),
+            Self::Pass { .. } | Self::Take { .. } | Self::Press { .. } => None,
+        }
+    }
+}

@@ -15,7 +15,7 @@ mod plan_mapper;
 mod replay;
 
 pub use extract::{
-    Doubt, ExtractOptions, LevelPuzzle, NoStart, Optimism, describe_entity, devices_driven_by_map,
+    Doubt, ExtractOptions, LevelPuzzle, NoStart, Optimism, describe_entity, devices_driven_by_map, is_key,
     is_proved_unsolvable,
 };
 pub use leaves::{first_coupled_leaves, first_leaves};

@@ -14,7 +14,7 @@ mod png;
 mod text;
 mod top_view;
 
-pub use diagram::diagram;
+pub use diagram::{DiagramTheme, diagram};
 pub use error::ViewError;
 pub use geometry::Geometry;
 pub use imported::{ImportedGraph, with_graph};

@@ -67,7 +67,7 @@ impl Serialize for PageData<'_> {
             "edits": Vec::from_iter(level.edits.iter().map(edit)),
             "graph": graph.map(imported),
             "game": game,
-            "diagram": diagram(level).trim_end(),
+            "diagram": diagram(level, crate::DiagramTheme::Dark).trim_end(),
             "palette": page_palette(level),
             "heights": heights,
             "checkCommand": check_command,

@@ -62,9 +62,10 @@ pub struct BotPlaytestArgs {
     #[arg(long, requires = "embodied", conflicts_with_all = ["games", "interactive"], help_heading = "Puzzles")]
     pub shortest_plan: bool,
 
-    /// Print the chat and the steps of the game of --seed
+    /// Print the chat and the steps of the game of --seed; the short form has only what was new
+    #[arg(value_name = "FORM", num_args = 0..=1, default_missing_value = "full", require_equals = true, ignore_case = true)]
     #[arg(long, group = "of_puzzles", conflicts_with_all = ["games", "format"], help_heading = "Puzzles")]
-    pub transcript: bool,
+    pub transcript: Option<TranscriptForm>,
 
     /// Be this player, counting from 1, and talk to the bots
     #[arg(long, value_name = "PLAYER", num_args = 0..=1, default_missing_value = "1", require_equals = true)]
@@ -128,6 +129,14 @@ pub struct BotPlaytestArgs {
     pub map_options: MapOptions,
 }
 
+#[derive(Clone, Copy, clap::ValueEnum)]
+pub enum TranscriptForm {
+    /// Every line and every step
+    Full,
+    /// The story: each new area, each first use of something, and each discovery
+    Short,
+}
+
 impl BotPlaytestArgs {
     pub fn wants_trips(&self) -> bool {
         self.trips
@@ -152,7 +161,11 @@ impl BotPlaytestArgs {
     pub fn wants_games(&self) -> bool {
         let has_setting =
             self.wirings.is_some() || self.phrases.is_some() || self.puzzle_options.players().is_some();
-        has_setting || self.bots_only || self.embodied || self.transcript || self.interactive.is_some()
+        has_setting
+            || self.bots_only
+            || self.embodied
+            || self.transcript.is_some()
+            || self.interactive.is_some()
     }
 
     /// The seed of each game.

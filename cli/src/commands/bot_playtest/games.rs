@@ -11,7 +11,7 @@ use waysmith_level::Level;
 use waysmith_planner::Puzzle;
 use waysmith_sim::SimulationSetup;
 
-use super::args::{BotPlaytestArgs, ResultFormat};
+use super::args::{BotPlaytestArgs, ResultFormat, TranscriptForm};
 use super::{games_report, interactive};
 use crate::console::{self, Status, about};
 use crate::puzzles;
@@ -83,14 +83,17 @@ impl Playtest<'_> {
         if let Some(player) = args.interactive {
             return interactive::run(runner, args.seed, player);
         }
-        let needs_plan = args.shortest_plan || !args.transcript;
+        let needs_plan = args.shortest_plan || args.transcript.is_none();
         let reference = if needs_plan { self.solve(runner, level) } else { ReferenceSolution::default() };
         if let Some(status) = self.report_missing_plan(&reference) {
             return Ok(status);
         }
-        if args.transcript {
+        if let Some(form) = args.transcript {
             let game = runner.play(args.seed, &reference);
-            let transcript = game.record.transcript(&runner.setup.puzzle);
+            let transcript = match form {
+                TranscriptForm::Full => game.record.transcript(&runner.setup.puzzle),
+                TranscriptForm::Short => game.record.story(&runner.setup.puzzle),
+            };
             console::answer(
                 &[runner.setup.glossary(), transcript, vec![games_report::ending(&game)]].concat(),
             )?;

@@ -6,8 +6,8 @@ use miette::{Result, miette};
 use rayon::prelude::*;
 use waysmith_bots::{GameRunner, Games, WiringReport, WiringsReport};
 use waysmith_level::Level;
-use waysmith_planner::{PddlTask, SearchResult};
-use waysmith_puzzlegen::{Batch, BatchRequest, Wiring};
+use waysmith_planner::{Budget, PddlTask, SearchResult};
+use waysmith_puzzlegen::{BatchRequest, Wiring, WiringSolver};
 
 use super::args::ResultFormat;
 use super::games::{Playtest, status_of};
@@ -30,10 +30,10 @@ pub fn run(playtest: Playtest, reader: &Reader, problem: Option<PddlTask>, file:
     let wirings = puzzles::read_wirings(&layout, file)?;
     let seeds = args.seeds(1);
 
-    // One batch, with its state limit, is much quicker at ruling out the many wirings that have no plan.
-    let request = BatchRequest::default();
-    let batch = Batch::new(&layout, &request, args.puzzle_options.budget(None));
-    let may_be_solvable = |wiring: &&Wiring| !matches!(batch.solve(wiring), Ok(SearchResult::Unsolvable(_)));
+    // One solver, with a batch's state limit, is much quicker at ruling out the many wirings that have no plan.
+    let budget = Budget { states: BatchRequest::default().state_limit, ..args.puzzle_options.budget(None) };
+    let solver = WiringSolver::new(&layout, budget);
+    let may_be_solvable = |wiring: &&Wiring| !matches!(solver.solve(wiring), Ok(SearchResult::Unsolvable(_)));
     let play_games = |runner: &GameRunner, level: Option<&Level>| {
         let reference = playtest.solve(runner, level);
         let seeds = if playtest.report_missing_plan(&reference).is_some() { &[] } else { &seeds[..] };

@@ -25,7 +25,7 @@ pub fn render(args: &LevelViewArgs, format: PictureFormat) -> Result<(Level, Vec
         (None, None) => (input.into_level()?, Overlay::NONE),
     };
     let svg = if args.diagram {
-        waysmith_view::diagram(&level)
+        waysmith_view::diagram(&level, waysmith_view::DiagramTheme::Light)
     } else {
         let heights = args.min_height.unwrap_or(f32::MIN)..=args.max_height.unwrap_or(f32::MAX);
         about(&args.input, waysmith_view::svg(&level, &PictureOptions { heights, size: args.size, overlay }))?

@@ -11,19 +11,23 @@ use crate::puzzles::PuzzleOptions;
 const DEFAULT_WORK_LIMIT: f64 = 60.0;
 
 /// Writes a level as PDDL, and solves it
-#[derive(Parser)]
+#[derive(Parser, Clone)]
 #[command(name = "pddl-gen", version)]
 pub struct PddlGenArgs {
-    /// A map (.bsp, .bsp.bz2, .vmf), a level file, or a PDDL problem of bots-domain
+    /// A map (.bsp, .bsp.bz2, .vmf), a level file, a spec (.toml), a PDDL problem of bots-domain, or a folder of those
     pub input: PathBuf,
 
-    /// The folder for domain.pddl, problem.pddl, plan.txt and trap.txt
+    /// The folder for domain.pddl, problem.pddl, plan.txt and trap.txt; for a folder of inputs, each gets one in it
     #[arg(short, long, value_name = "DIR")]
     pub output: PathBuf,
 
+    /// Write plain typed STRIPS, for planners that take no more; plans are as long as without it
+    #[arg(long)]
+    pub strips: bool,
+
     /// Find a shortest plan, write it to plan.txt, and print it in plain words
     #[arg(long)]
-    solve: bool,
+    pub solve: bool,
 
     /// Solve, and settle for any plan; for levels that are too large for the shortest
     #[arg(long)]
@@ -40,7 +44,7 @@ pub struct PddlGenArgs {
 
     /// In place of the level's goal: every player is in this area
     #[arg(long, value_name = "AREA", group = "other_goal")]
-    goal: Option<String>,
+    pub goal: Option<String>,
 
     /// In place of the level's goal: some box lies in this area
     #[arg(long, value_name = "AREA", group = "other_goal")]
@@ -48,7 +52,7 @@ pub struct PddlGenArgs {
 
     /// In place of the level's goal: someone is at this button, and someone at either side of this door
     #[arg(long, value_names = ["BUTTON", "DOOR"], num_args = 2, group = "other_goal", action = clap::ArgAction::Set)]
-    goal_test: Vec<String>,
+    pub goal_test: Vec<String>,
 
     #[command(flatten)]
     pub limits: EffortLimits,

@@ -8,6 +8,7 @@ use waysmith_puzzle::{Doubt, ExtractOptions, LevelPuzzle, Optimism};
 
 use super::args::PddlGenArgs;
 use crate::console::about;
+use crate::specs;
 
 /// Also returns what the task leaves out because it is unmodelled.
 pub fn task_of(args: &PddlGenArgs, level: &Level, optimism: Optimism) -> Result<(PddlTask, Vec<Doubt>)> {
@@ -18,6 +19,9 @@ pub fn task_of(args: &PddlGenArgs, level: &Level, optimism: Optimism) -> Result<
         ..ExtractOptions::default()
     };
     let mut extracted = about(&args.input, LevelPuzzle::of(level, options))?;
+    if specs::is_spec(&args.input) {
+        extracted.puzzle.use_labels_as_symbols();
+    }
     // Several areas of the level may have been merged into one region of the puzzle.
     let other_goal = args.other_goal(|name| {
         let has_name = |area: &Area| {
@@ -31,7 +35,9 @@ pub fn task_of(args: &PddlGenArgs, level: &Level, optimism: Optimism) -> Result<
     let Some(goal) = other_goal else {
         if level.goal.is_none() {
             let areas = level.areas.iter().take(3).map(|area| &area.name).join(", ");
-            let help = format!("give `goal` in the map's MAP.toml, or --goal with an area such as {areas}");
+            let help = format!(
+                "give `goal` in the spec or in the map's MAP.toml, or --goal with an area such as {areas}"
+            );
             return Err(miette!(help = help, "{}: the level has no goal", args.input.display()));
         }
         return Ok((PddlTask::of(extracted.puzzle), extracted.doubts));

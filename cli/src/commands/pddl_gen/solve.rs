@@ -45,7 +45,7 @@ impl SolveRun<'_> {
 
     fn run_built_in(&mut self) -> Result<Status> {
         let (result, plan_name, alternative) = if self.args.quick {
-            (self.solver.greedy_plan(&self.budget), "this plan, which may not be the shortest,", "")
+            (self.solver.quick_plan(&self.budget), "this plan, which may not be the shortest,", "")
         } else {
             (
                 self.solver.shortest_plan(&self.budget),
@@ -65,7 +65,11 @@ impl SolveRun<'_> {
 
     fn run_external(&mut self, planner: &str) -> Result<Status> {
         let time = self.args.limits.time_limit.unwrap_or(DEFAULT_EXTERNAL_TIME);
-        let quality = if self.args.quick { PlanQuality::Satisficing } else { PlanQuality::Optimal };
+        let quality = match (self.args.quick, self.args.strips) {
+            (true, _) => PlanQuality::Satisficing,
+            (false, true) => PlanQuality::OptimalStrips,
+            (false, false) => PlanQuality::Optimal,
+        };
         match run_planner(planner, [&self.dir.domain, &self.dir.problem], quality, time)? {
             PlannerAnswer::Plan(text) => match self.task.replay(&text) {
                 Err(PlanError::Unfinished(0)) => {

@@ -71,7 +71,7 @@ impl<'a> TaskDir<'a> {
     pub fn write(args: &'a PddlGenArgs, task: &PddlTask) -> Result<Self> {
         let [domain, problem] = ["domain.pddl", "problem.pddl"].map(|name| args.output.join(name));
         let is_input = same_file::is_same_file(resolved(&problem), &args.input).unwrap_or(false);
-        let keeps_problem = is_input && args.other_goal(str::to_owned).is_none();
+        let keeps_problem = is_input && !args.strips && args.other_goal(str::to_owned).is_none();
         let old = OldDomain::read(&domain)?;
         let mut dir = Self {
             args,

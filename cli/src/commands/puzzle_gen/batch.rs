@@ -1,4 +1,4 @@
-//! Generating a batch: the search for wirings, then staging and publishing their files.
+//! Generating a batch: the search for puzzles, then staging and publishing their files.
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
@@ -9,8 +9,8 @@ use waysmith_bots::{GameSetup, Phrasebook};
 use waysmith_files::count;
 use waysmith_planner::Limit;
 use waysmith_puzzlegen::{
-    Batch, BatchDir, BatchEntry, BatchProgress, BatchRequest, MapForm, PuzzleLayout, RewirableMap,
-    SavedSearch, SearchEnd, Shard, Staged, Staging, Wiring,
+    Batch, BatchDir, BatchEntry, BatchProgress, BatchRequest, BatchSource, Design, MapForm, MapWriter,
+    SavedSearch, SearchEnd, Shard, Staged, Staging,
 };
 
 use super::args::PuzzleGenArgs;
@@ -20,40 +20,42 @@ use crate::output::INPUTS;
 
 pub fn run(
     args: &PuzzleGenArgs,
-    layout: &PuzzleLayout,
-    maps: Option<(&RewirableMap, MapForm)>,
+    source: BatchSource,
+    maps: Option<MapWriter>,
     folder: &Path,
 ) -> Result<Status> {
-    let request = args.request();
+    let layout = if let BatchSource::Wirings(layout) = source { Some(layout) } else { None };
+    let request = args.request(layout)?;
+    let noun = if layout.is_some() { "wiring" } else { "maze" };
     let shard = args.shard.unwrap_or(Shard::WHOLE);
     // These would otherwise fail only after the search.
-    if request.played.is_some() {
+    if let Some(layout) = layout.filter(|_| request.played.is_some()) {
         about(&args.input, GameSetup::new(layout.puzzle(), &Phrasebook::english()))?;
     }
-    if let Some((map, MapForm::Lmp)) = maps {
+    if let Some(MapWriter::Rewired(map, MapForm::Lmp)) = maps {
         map.lump_name()?;
     }
     let budget = args.puzzle_options.budget(args.time_limit);
-    let batch = Batch::new(layout, &request, budget.clone());
+    let batch = Batch::new(source, &request, budget.clone());
     let dir = BatchDir::open(folder, &batch, shard, args.force, &INPUTS)?;
     let positions = match batch.positions(shard) {
         Ok(positions) => positions,
         Err(error) => return Ok(report::failure(&request, &error, &BatchProgress::default())),
     };
 
-    let indexed = positions.iter().map(|position| Some((*position, dir.entry(position + 1)?.wires.clone())));
-    let (wirings, progress): (BTreeMap<usize, Wiring>, _) = match indexed.collect() {
-        Some(wirings) => {
-            console::say("  its wirings are in the folder already");
-            (wirings, None)
+    let indexed = positions.iter().map(|position| Some((*position, dir.entry(position + 1)?.design())));
+    let (designs, progress): (BTreeMap<usize, Design>, _) = match indexed.collect() {
+        Some(designs) => {
+            console::say(&format!("  its {noun}s are in the folder already"));
+            (designs, None)
         }
         None => {
-            let progress = match search(&batch, &request, &dir)? {
+            let progress = match search(&batch, &request, &dir, noun)? {
                 ControlFlow::Continue(progress) => progress,
                 ControlFlow::Break(status) => return Ok(status),
             };
             let own = progress.found.iter().filter(|found| positions.binary_search(&found.place).is_ok());
-            (own.map(|found| (found.place, found.wiring.clone())).collect(), Some(progress))
+            (own.map(|found| (found.place, found.design.clone())).collect(), Some(progress))
         }
     };
 
@@ -61,14 +63,13 @@ pub fn run(
     let staging = Staging {
         dir: &dir,
         batch: &batch,
-        layout,
         budget: &budget,
         writes_plans: args.solutions,
         finds_traps,
         maps,
     };
     let Staged { entries, is_ready, mismatched_maps } = staging
-        .run(&wirings, |begun| console::show_activity(format!("writing {begun} of {}", wirings.len())))?;
+        .run(&designs, |begun| console::show_activity(format!("writing {begun} of {}", designs.len())))?;
     for number in mismatched_maps {
         console::say(&format!("  warning: as a map, puzzle {number} takes another number of steps"));
     }
@@ -76,7 +77,7 @@ pub fn run(
         if let Some(progress) = progress {
             dir.save_search(&SavedSearch::new(progress, true))?;
         }
-        return Ok(stopped(Limit::Time, &format!("with {} of {} ready", entries.len(), wirings.len())));
+        return Ok(stopped(Limit::Time, &format!("with {} of {} ready", entries.len(), designs.len())));
     }
     publish(&dir, folder, &request, entries, finds_traps)
 }
@@ -86,10 +87,11 @@ fn search(
     batch: &Batch,
     request: &BatchRequest,
     dir: &BatchDir,
+    noun: &str,
 ) -> Result<ControlFlow<Status, BatchProgress>> {
     let mut progress = BatchProgress::default();
     if let Some(saved) = dir.saved_search() {
-        console::say(&format!("  going on after {} wirings", saved.progress.tried()));
+        console::say(&format!("  going on after {} {noun}s", saved.progress.tried()));
         if saved.is_finished {
             return Ok(ControlFlow::Continue(saved.progress));
         }
@@ -100,7 +102,7 @@ fn search(
         console::show_activity(format!("{} found, {} tried", progress.found.len(), progress.tried()));
     })?;
     if progress.tried() > 0 {
-        console::say(&report::acceptance(&progress));
+        console::say(&report::acceptance(&progress, noun));
     }
     Ok(match end {
         SearchEnd::Finished => ControlFlow::Continue(progress),

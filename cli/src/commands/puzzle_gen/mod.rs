@@ -1,5 +1,6 @@
-//! `puzzle-gen`: generates batches of wirings, solves given ones, and writes one into a map.
+//! `puzzle-gen`: generates batches of wirings or mazes, solves given wirings, and writes one into a map or a spec.
 
+mod apply;
 mod args;
 mod batch;
 mod report;
@@ -7,19 +8,21 @@ mod report;
 use std::path::Path;
 use std::process::ExitCode;
 
+use args::MapFormChoice;
 pub(super) use args::PuzzleGenArgs;
 use clap::Parser;
 use miette::{Result, miette};
 use rayon::prelude::*;
 use waysmith_api::LoadOptions;
 use waysmith_files::count;
-use waysmith_planner::Limit;
-use waysmith_puzzlegen::{Batch, BatchRequest, MapForm, PuzzleLayout, RewirableMap};
+use waysmith_planner::{Budget, Limit};
+use waysmith_puzzle::ExtractOptions;
+use waysmith_puzzlegen::{BatchSource, MapWriter, MazeSource, PuzzleLayout, RewirableSpec, WiringSolver};
 
-use crate::console::{self, Status};
-use crate::output;
+use crate::console::{self, Status, about};
 use crate::puzzles::{self, WiringInput};
 use crate::reader::Reader;
+use crate::specs::{self, SpecFile};
 
 pub fn main() -> ExitCode {
     console::exit(run(&PuzzleGenArgs::parse_from(wild::args_os())))
@@ -28,33 +31,91 @@ pub fn main() -> ExitCode {
 fn run(args: &PuzzleGenArgs) -> Result<Status> {
     let reader = Reader::with(&args.map_options, LoadOptions { keeps_file: true, ..LoadOptions::default() })?;
     let path = &args.input;
+    if specs::is_spec(path) {
+        args.map_options.refuse_for_spec(path)?;
+        return run_on_spec(args, SpecFile::read(path)?);
+    }
     let input = WiringInput::open(&reader, path, args.puzzle_options.read_problem(path)?)?;
     let (layout, map) = input.layout(path, args.puzzle_options.players())?;
     if let Some(file) = &args.wirings {
         return solve_wirings(args, &layout, file);
     }
     console::say(&report::layout(path, &layout));
-    let Some(output) = &args.output else {
-        return Err(miette!(help = "give it with -o", "there is nowhere to write to"));
-    };
     let map = map.as_ref().ok_or_else(|| {
         miette!(help = "give the .vmf or .bsp", "{}: a wiring can be written only into a map", path.display())
     });
+    let source = BatchSource::Wirings(&layout);
     match (&args.apply, args.maps) {
-        (Some(wiring), _) => apply(args, &layout, map?, wiring, output),
-        (None, Some(form)) => batch::run(args, &layout, Some((map?, form.into())), output),
-        (None, None) => batch::run(args, &layout, None, output),
+        (Some(text), _) => apply::to_map(args, map?, &apply::parse(&layout, text)?, output(args)?),
+        (None, Some(form)) => {
+            batch::run(args, source, Some(MapWriter::Rewired(map?, form.into())), output(args)?)
+        }
+        (None, None) => batch::run(args, source, None, output(args)?),
+    }
+}
+
+fn output(args: &PuzzleGenArgs) -> Result<&Path> {
+    args.output.as_deref().ok_or_else(|| miette!(help = "give it with -o", "there is nowhere to write to"))
+}
+
+fn run_on_spec(args: &PuzzleGenArgs, file: SpecFile) -> Result<Status> {
+    let name = args.input.display();
+    if matches!(args.maps, Some(MapFormChoice::Lmp)) {
+        return Err(miette!(help = "give --maps copy, or the compiled map", "{name}: a spec has no lumps"));
+    }
+    if let Some(mazes) = MazeSource::new(&file.spec).map_err(|error| file.located(error))? {
+        if let Some(option) = args.option_for_wirings() {
+            let help =
+                "leave it out, or write one maze out with `level-build SPEC.toml -o NEW.toml` and give that";
+            return Err(miette!(
+                help = help,
+                "{name}: {option} is for one layout, and a `[maze]` gives many"
+            ));
+        }
+        console::say(&format!("{name}: mazes of {}", count(mazes.rooms(), "room")));
+        return batch::run(
+            args,
+            BatchSource::Mazes(&mazes),
+            args.maps.map(|_| MapWriter::Mazes),
+            output(args)?,
+        );
+    }
+    // Its doors need no button yet, so the build's warnings are left out.
+    waysmith_mapgen::build(&file.spec).map_err(|error| file.located(error))?;
+    if file.spec.goal.is_none() {
+        return Err(miette!(
+            help = "name a room in `goal`; see docs/specs.md",
+            "{name}: the spec has no goal"
+        ));
+    }
+    let options = ExtractOptions { players: args.puzzle_options.players(), ..ExtractOptions::default() };
+    let (spec, layout) =
+        about(&args.input, RewirableSpec::new(file.spec, &specs::name_of(&args.input), options))?;
+    if let Some(file) = &args.wirings {
+        return solve_wirings(args, &layout, file);
+    }
+    console::say(&report::layout(&args.input, &layout));
+    match &args.apply {
+        Some(text) => apply::to_spec(args, &spec, &apply::parse(&layout, text)?, output(args)?),
+        None => batch::run(
+            args,
+            BatchSource::Wirings(&layout),
+            args.maps.map(|_| MapWriter::Rebuilt(&spec)),
+            output(args)?,
+        ),
     }
 }
 
 /// `--wirings`.
 fn solve_wirings(args: &PuzzleGenArgs, layout: &PuzzleLayout, file: &Path) -> Result<Status> {
     let wirings = puzzles::read_wirings(layout, file)?;
-    let request =
-        BatchRequest { state_limit: args.state_limit.unwrap_or(usize::MAX), ..BatchRequest::default() };
-    let batch = Batch::new(layout, &request, args.puzzle_options.budget(args.time_limit));
+    let budget = Budget {
+        states: args.state_limit.unwrap_or(usize::MAX),
+        ..args.puzzle_options.budget(args.time_limit)
+    };
+    let solver = WiringSolver::new(layout, budget);
     let lengths: Vec<Result<Option<usize>, Limit>> =
-        wirings.par_iter().map(|wiring| Ok(batch.solve(wiring)?.plan().map(|plan| plan.len()))).collect();
+        wirings.par_iter().map(|wiring| Ok(solver.solve(wiring)?.plan().map(|plan| plan.len()))).collect();
     let lines = lengths.iter().map(|length| match length {
         Ok(Some(steps)) => steps.to_string(),
         Ok(None) => "unsolvable".into(),
@@ -65,56 +126,4 @@ fn solve_wirings(args: &PuzzleGenArgs, layout: &PuzzleLayout, file: &Path) -> Re
     let Some(limit) = limits.first() else { return Ok(Status::Done) };
     console::say(&format!("{} unknown; raise the {}", count(limits.len(), "wiring"), limit.flag()));
     Ok(Status::Undecided)
-}
-
-/// `--apply`.
-fn apply(
-    args: &PuzzleGenArgs,
-    layout: &PuzzleLayout,
-    map: &RewirableMap,
-    text: &str,
-    path: &Path,
-) -> Result<Status> {
-    let wirings = layout.parse_wirings(text).map_err(|error| error.in_file(Path::new("--apply"), text))?;
-    let [wiring] = wirings.as_slice() else {
-        let help = "give one, as in a batch's index";
-        return Err(miette!(help = help, "--apply has {}", count(wirings.len(), "wiring")));
-    };
-    let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
-    let mut lines = Vec::new();
-    let form = if extension == "lmp" {
-        let name = map.lump_name()?;
-        if !path.file_name().unwrap_or_default().eq_ignore_ascii_case(&name) && !path.is_file() {
-            lines.push(format!("  warning: the game reads it only as {name}, beside the map"));
-        }
-        MapForm::Lmp
-    } else if extension == map.extension() {
-        MapForm::Copy
-    } else {
-        let help = if map.extension() == "bsp" { "end it in .bsp or .lmp" } else { "end it in .vmf" };
-        return Err(miette!(help = help, "{}: this is not what a copy of the map is called", path.display()));
-    };
-
-    let rewired = map.with(wiring)?;
-    let steps = rewired.read_back(&args.puzzle_options.budget(args.time_limit))?;
-    let files = rewired.files(form, path)?;
-    // A lump beside the map was read as an input, but replacing it is how the map gets another wiring.
-    let output_to = |path| {
-        let output = output::to(path, args.force);
-        if form == MapForm::Lmp { output.updated_in_place() } else { output }
-    };
-    for (path, bytes) in &files {
-        output_to(path).check(Some(bytes))?;
-    }
-    for (path, bytes) in &files {
-        output::write(output_to(path), bytes)?;
-        lines.push(format!("  wrote {}", path.display()));
-    }
-    let verdict = match steps {
-        Ok(Some(steps)) => format!("the shortest plan has {}", count(steps, "step")),
-        Ok(None) => "it is unsolvable".into(),
-        Err(limit) => format!("whether it is solvable is unknown at the {}", limit.flag()),
-    };
-    console::say(&format!("  read back with this wiring, {verdict}\n{}", lines.join("\n")));
-    Ok(if steps.is_ok() { Status::Done } else { Status::Undecided })
 }

@@ -5,7 +5,8 @@ use std::path::Path;
 use itertools::Itertools;
 use waysmith_files::count;
 use waysmith_puzzlegen::{
-    BatchEntry, BatchError, BatchProgress, BatchRequest, BatchStrategy, PuzzleLayout, Range, Rejection,
+    BatchEntry, BatchError, BatchProgress, BatchRequest, BatchStrategy, Measure, PuzzleLayout, Range,
+    Rejection, correlations,
 };
 
 use crate::console::{self, Status};
@@ -23,8 +24,7 @@ pub fn layout(path: &Path, layout: &PuzzleLayout) -> String {
     let mut text = format!("{}: {counts} can be wired", path.display());
     for (noun, names) in kinds {
         let numbered = || names.iter().enumerate();
-        if !numbered().all(|(number, name)| name.alias.is_empty() && name.symbol == format!("{noun}{number}"))
-        {
+        if !numbered().all(|(number, name)| name.to_string() == format!("{noun}{number}")) {
             let legend = numbered().map(|(number, name)| format!("{number} is {name}")).join(", ");
             text += &format!("\n  of the {noun}s, {legend}");
         }
@@ -37,16 +37,19 @@ fn description(rejection: Rejection) -> &'static str {
     match rejection {
         Rejection::DoorsPerButton => "with too few doors",
         Rejection::OpenDoors => "with an open door that nothing flips",
+        Rejection::NoMaze => "with no space for it all",
         Rejection::Unsolvable => "unsolvable",
         Rejection::Solvable => "solvable",
         Rejection::Undecided => "unknown",
         Rejection::Steps => "with other steps",
         Rejection::Presses => "with other presses",
-        Rejection::Cooperation => "that one player can finish",
-        Rejection::IdleButton => "with an idle button",
+        Rejection::Measures => "with other measures",
+        Rejection::Cooperation => "that fewer players can finish",
+        Rejection::IdleButton => "with an idle part",
         Rejection::Trap => "with a trap",
         Rejection::Played => "too easy or too hard for bots",
         Rejection::Duplicate => "like an earlier one",
+        Rejection::Similar => "solved much like an earlier one",
     }
 }
 
@@ -58,12 +61,20 @@ fn constraint(request: &BatchRequest, rejection: Rejection) -> String {
             Some(range) => format!("--open-doors {range}"),
             None => "a button for each open door".into(),
         },
+        Rejection::NoMaze => "all of this in so few rooms".into(),
         Rejection::Unsolvable => "the goal".into(),
         Rejection::Solvable => "--unsolvable".into(),
         Rejection::Undecided => format!("--state-limit {} and the --memory-limit", request.state_limit),
         Rejection::Steps => format!("--steps {}", request.steps),
         Rejection::Presses => format!("--presses {}", request.presses),
+        Rejection::Measures => request
+            .ranges
+            .iter()
+            .map(|(measure, range)| format!("--{} {range}", measure.name()))
+            .join(" with "),
+        Rejection::Cooperation if request.all_players => "--all-players".into(),
         Rejection::Cooperation => "--cooperation".into(),
+        Rejection::IdleButton if request.every_element => "--every-element".into(),
         Rejection::IdleButton => "--every-button".into(),
         Rejection::Trap => "--trap-free".into(),
         Rejection::Played => request
@@ -74,18 +85,22 @@ fn constraint(request: &BatchRequest, rejection: Rejection) -> String {
             .map(|(flag, range)| format!("--played-{flag} {range}"))
             .join(" with "),
         Rejection::Duplicate => format!("--count {}", request.count),
+        Rejection::Similar => format!("--min-distance {}", request.min_distance.unwrap_or(0)),
     }
 }
 
 /// How many wirings were accepted, and why the others were not.
-pub fn acceptance(progress: &BatchProgress) -> String {
+pub fn acceptance(progress: &BatchProgress, noun: &str) -> String {
     let (accepted, tried) = (progress.accepted, progress.tried());
-    let wirings = count(tried as usize, if progress.mends { "repaired wiring" } else { "wiring" });
+    let wirings = count(tried as usize, if progress.mends { "repaired wiring" } else { noun });
     let mut text =
         format!("  accepted {accepted} of {wirings} ({:.2}%)", 100.0 * accepted as f64 / tried as f64);
     if accepted != tried {
-        let rejected =
-            progress.refused.iter().map(|(rejection, number)| (description(*rejection), *number as usize));
+        let rejected = progress
+            .refused
+            .iter()
+            .filter(|(_, number)| **number > 0)
+            .map(|(rejection, number)| (description(*rejection), *number as usize));
         text += &format!("; turned down {}", tally(rejected));
     }
     text
@@ -93,7 +108,12 @@ pub fn acceptance(progress: &BatchProgress) -> String {
 
 pub fn so_far(request: &BatchRequest, progress: &BatchProgress) -> String {
     match (request.strategy, progress.found.first()) {
-        (BatchStrategy::Hardest, Some(best)) => format!("with a best of {}", count(best.merit, "step")),
+        (BatchStrategy::Hardest, Some(best)) => match request.objective {
+            Some(objective) => {
+                format!("with a best of {} for {}", objective.merit(best.merit), objective.measure.name())
+            }
+            None => format!("with a best of {}", count(best.merit, "step")),
+        },
         _ => format!("with {} found", progress.found.len()),
     }
 }
@@ -112,8 +132,11 @@ pub fn failure(request: &BatchRequest, error: &BatchError, progress: &BatchProgr
             let search =
                 if request.strategy == BatchStrategy::Draw { ", or search with --hardest" } else { "" };
             let remedy = match rejection {
+                Rejection::Undecided if request.quick => {
+                    format!("plans here take more than {constraint}; raise both")
+                }
                 Rejection::Undecided => {
-                    format!("shortest plans here take more than {constraint}; raise both")
+                    format!("shortest plans here take more than {constraint}; raise both, or give --quick")
                 }
                 Rejection::Unsolvable => format!("hardly any wiring is solvable; raise --tries{search}"),
                 _ => format!("{constraint} is hard to meet; relax it, raise --tries{search}"),
@@ -130,6 +153,7 @@ pub fn statistics(entries: &[BatchEntry], has_traps: bool) -> Vec<String> {
     let Some(first) = entries.first() else { return Vec::new() };
     let values = entries.iter().filter_map(|entry| entry.steps.or(entry.explorable)).collect_vec();
     let mut lines = histogram(if first.steps.is_some() { "steps" } else { "areas" }, &values);
+    lines.extend(measures(entries));
     let trivial = entries.iter().filter(|entry| entry.presses == Some(0)).count();
     if trivial > 0 {
         lines.push(format!(
@@ -142,6 +166,13 @@ pub fn statistics(entries: &[BatchEntry], has_traps: bool) -> Vec<String> {
             "  bots take from {least} steps, on number {easiest}, to {most}, on number {hardest}"
         ));
     }
+    let correlations = correlations(entries)
+        .into_iter()
+        .map(|(measure, value)| format!("{} {value:+.2}", measure.name()))
+        .join(", ");
+    if !correlations.is_empty() {
+        lines.push(format!("  rank correlation with the bots' steps: {correlations}"));
+    }
     let traps = entries.iter().filter(|entry| entry.steps.is_some()).counts_by(|entry| entry.has_trap);
     if has_traps && !traps.is_empty() {
         let kinds = [("with a trap", Some(true)), ("without", Some(false)), ("unknown", None)];
@@ -149,6 +180,21 @@ pub fn statistics(entries: &[BatchEntry], has_traps: bool) -> Vec<String> {
         lines.push(format!("  {}", tally(counts)));
     }
     lines
+}
+
+/// The median of each measure, and with `--quick` of the bound on the shortest plans.
+fn measures(entries: &[BatchEntry]) -> Option<String> {
+    let median = |value: &dyn Fn(&BatchEntry) -> Option<usize>| {
+        let values = entries.iter().filter_map(value).sorted().collect_vec();
+        values.get(values.len() / 2).copied()
+    };
+    let of_measure = |measure: Measure| {
+        let unit = if matches!(measure, Measure::WrongChoices | Measure::Walking) { "%" } else { "" };
+        Some(format!("{} {}{unit}", measure.name(), median(&|entry| measure.of(entry))?))
+    };
+    let bound = median(&|entry| entry.min_steps).map(|steps| format!("shortest plan at least {steps}"));
+    let medians = Measure::ALL.into_iter().filter_map(of_measure).chain(bound).join(", ");
+    (!medians.is_empty()).then(|| format!("  medians: {medians}"))
 }
 
 fn histogram(heading: &str, values: &[usize]) -> Vec<String> {

@@ -9,7 +9,7 @@ use super::known_layout::KnownLayout;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum BotAction {
     Go(RegionId),
-    /// Go to a region by way of a trigger.
+    /// Go to a region by way of a trigger, where there is another way too.
     Cross(RegionId, usize),
     Press(usize),
     Take(usize),
@@ -25,8 +25,7 @@ impl BotAction {
     pub fn of(action: Action, puzzle: &Puzzle, known_layout: &KnownLayout) -> Self {
         match action {
             Action::Pass { passage } | Action::Climb { passage, .. } => {
-                let Passage { to, event, .. } = puzzle.passages[passage];
-                event.map_or(Self::Go(to), |cause| Self::Cross(to, cause - known_layout.buttons))
+                Self::through(&puzzle.passages[passage], known_layout)
             }
             Action::Press { control } => Self::Press(puzzle.controls[control].event),
             Action::Take { weapon } => Self::Take(weapon),
@@ -37,6 +36,15 @@ impl BotAction {
             Action::Load { plate, box_id } => {
                 Self::Load(box_id, known_layout.plate_of(puzzle.plates[plate].loaded))
             }
+        }
+    }
+
+    pub fn through(passage: &Passage, known_layout: &KnownLayout) -> Self {
+        match passage.event {
+            Some(cause) if !known_layout.is_only_way(passage) => {
+                Self::Cross(passage.to, cause - known_layout.buttons)
+            }
+            _ => Self::Go(passage.to),
         }
     }
 

@@ -6,7 +6,7 @@ use waysmith_planner::{PuzzleState, Step};
 
 use super::action::BotAction;
 use super::bot::Bot;
-use super::chat::{Meaning, Remark};
+use super::chat::{Meaning, Remark, Understanding};
 use super::record::{ChatLine, Ending, GameRecord, GameResult};
 use super::setup::GameSetup;
 use crate::embodied::{MoveFailure, PlanExecutor};
@@ -181,7 +181,13 @@ impl<'a> GameLoop<'a> {
     }
 
     pub(super) fn say(&mut self, player: usize, remark: Remark, quoted: Option<Remark>) {
-        let text = self.setup.language.say(remark, quoted, &mut self.random);
+        let language = &self.setup.language;
+        let remark = if language.can_say(remark.meaning) {
+            remark
+        } else {
+            Remark { to: remark.to, ..Meaning::Unknown.of([]) }
+        };
+        let text = language.say(remark, quoted, &mut self.random);
         self.post(player, text);
     }
 
@@ -195,6 +201,8 @@ impl<'a> GameLoop<'a> {
                 bot.hear(player, understanding);
             }
         }
-        self.record.chat.push(ChatLine { after: self.record.steps.len(), player, text });
+        let is_turning_point =
+            matches!(understanding, Understanding::Sure(remark) if remark.meaning.is_turning_point());
+        self.record.chat.push(ChatLine { after: self.record.steps.len(), player, text, is_turning_point });
     }
 }

@@ -88,7 +88,8 @@ impl<'a> InteractiveGame<'a> {
         let Understanding::Sure(remark) = self.game_loop.setup.language.understand(text) else {
             return Err(StepRefusal::NotAnOrder);
         };
-        self.take(BotAction::ordered(remark).ok_or(StepRefusal::NotAnOrder)?)
+        let remark = self.narrator.beliefs.resolve(remark, self.narrator.own);
+        self.take(remark.and_then(BotAction::ordered).ok_or(StepRefusal::NotAnOrder)?)
     }
 
     /// Agrees to what has been proposed, or does what has been ordered.
@@ -157,6 +158,7 @@ impl Narrator<'_> {
             let Understanding::Sure(remark) = game_loop.setup.language.understand(&line.text) else {
                 continue;
             };
+            let Some(remark) = self.beliefs.resolve(remark, line.player) else { continue };
             self.beliefs.note(line.player, remark);
             let is_request = remark.meaning.is_proposal()
                 || (BotAction::ordered(remark).is_some() && remark.to == Some(self.own));

@@ -8,7 +8,7 @@
 use itertools::Itertools;
 use waysmith_planner::{Condition, Name, Passage, PassageKind, Precondition, Puzzle, RegionId, Variable};
 
-use super::chat::{Slot, SlotLabels};
+use super::chat::{Slot, ThingLabel, ThingLabels};
 
 /// A set of causes, as bits.
 pub type CauseSet = u128;
@@ -39,13 +39,15 @@ pub struct RegionContents {
     pub plates: Vec<usize>,
     /// The regions in which boxes can be seen: this one, and those at the foot of a wall that leads up to it.
     pub floors: Vec<RegionId>,
+    /// It is the inside of a trigger, such as a plate to stand on.
+    pub is_plate: bool,
 }
 
 /// How the known layout relates to the real puzzle. Bots never see it.
 pub struct LayoutLegend {
     /// For each door, the condition of the real puzzle in which it is open.
     pub door_conditions: Vec<Condition>,
-    pub labels: SlotLabels,
+    pub labels: ThingLabels,
     /// For each thing whose label does not say so, what it is in the puzzle.
     pub notes: Vec<(Slot, usize, String)>,
 }
@@ -111,12 +113,13 @@ impl KnownLayout {
             triggers: triggers.len(),
             plates,
         };
-        known_layout.contents =
-            (0..puzzle.regions.len()).map(|region| known_layout.contents_of(region)).collect();
+        known_layout.contents = (0..puzzle.regions.len())
+            .map(|region| known_layout.contents_of(region, !puzzle.regions[region].label.is_empty()))
+            .collect();
         Ok((known_layout, legend))
     }
 
-    fn contents_of(&self, region: RegionId) -> RegionContents {
+    fn contents_of(&self, region: RegionId, is_plate: bool) -> RegionContents {
         let Puzzle { passages, controls, plates, goal, .. } = &self.blank;
         let adjacent = || passages.iter().filter(|passage| passage.from == region || passage.to == region);
         let (controls, plates) = (
@@ -143,7 +146,15 @@ impl KnownLayout {
             buttons: controls.map(|control| control.event).unique().collect(),
             plates: plates.map(|plate| self.plate_of(plate.loaded)).unique().collect(),
             floors: adjacent().filter(is_wall).map(|passage| passage.from).chain([region]).unique().collect(),
+            is_plate,
         }
+    }
+
+    /// Whether where a passage leads tells what it sets off.
+    pub fn is_only_way(&self, passage: &Passage) -> bool {
+        let mut parallel =
+            self.blank.passages.iter().filter(|it| (it.from, it.to) == (passage.from, passage.to));
+        passage.from != passage.to && parallel.all(|other| other.event == passage.event)
     }
 
     /// The plate that a cause loads or unloads.
@@ -200,46 +211,62 @@ impl LayoutLegend {
     ) -> Self {
         let door = |condition: &Condition| {
             let Variable { name, values, .. } = &puzzle.variables[condition.variable];
+            let mut values = condition.values.iter().map(|it| &values[*it]);
+            // A timed door is a value of the window, whose symbol begins with the door's.
+            let first = values.clone().next();
+            let is_timed =
+                |door: &&Name| first.is_some_and(|value| value.starts_with(&format!("{}-is-", door.symbol)));
             (
-                name.symbol.clone(),
-                format!("{name} being {}", condition.values.iter().map(|it| &values[*it]).join(" or ")),
+                name.mentions.iter().find(is_timed).unwrap_or(name).clone(),
+                format!("{name} being {}", values.join(" or ")),
             )
         };
-        let named = |name: &Name| (name.symbol.clone(), name.to_string());
+        let named = |name: &Name| (name.clone(), name.to_string());
         let numbered = [
             (Slot::Door, "door", conditions.iter().map(door).collect_vec()),
             (Slot::Button, "button", buttons.iter().copied().map(named).collect()),
             (Slot::Box, "box", puzzle.boxes.iter().map(|load| named(&load.name)).collect()),
-            (Slot::Plate, "trigger", plates.iter().map(|plate| named(&puzzle.plates[*plate].name)).collect()),
-            (Slot::Trigger, "", (0..triggers).map(|number| (number.to_string(), String::new())).collect()),
+            (Slot::Plate, "plate", plates.iter().map(|plate| named(&puzzle.plates[*plate].name)).collect()),
+            (
+                Slot::Trigger,
+                "",
+                (0..triggers).map(|number| named(&Name::plain(number.to_string()))).collect(),
+            ),
         ];
-        let (mut labels, mut notes) = (SlotLabels::new(), Vec::new());
+        let (mut labels, mut notes) = (ThingLabels::new(), Vec::new());
         // A thing keeps the number in its symbol, as in `door3`. Any other gets the next unused number.
         for (slot, prefix, things) in numbered {
-            let own = |symbol: &str| symbol.strip_prefix(prefix)?.parse::<u32>().ok();
+            let number_in = |text: &str| text.strip_prefix(prefix)?.parse::<u32>().ok();
+            let own = |name: &Name| number_in(&name.label).or_else(|| number_in(&name.symbol));
             let mut spare =
-                things.iter().filter_map(|(symbol, _)| own(symbol)).max().map_or(0, |it| u64::from(it) + 1)..;
+                things.iter().filter_map(|(name, _)| own(name)).max().map_or(0, |it| u64::from(it) + 1)..;
             let list = labels.entry(slot).or_default();
-            for (index, (symbol, words)) in things.into_iter().enumerate() {
-                let label =
-                    own(&symbol).map(|number| number.to_string()).filter(|label| !list.contains(label));
-                if label.is_none() {
+            for (index, (name, words)) in things.into_iter().enumerate() {
+                let id = own(&name)
+                    .map(|number| number.to_string())
+                    .filter(|id| list.iter().all(|it| it.id != *id));
+                let is_named = !name.label.is_empty() && number_in(&name.label).is_none();
+                let is_first = list.iter().all(|it| it.own_name.as_ref() != Some(&name.label));
+                if if is_named { !is_first } else { id.is_none() } {
                     notes.push((slot, index, words));
                 }
-                list.extend(label.or_else(|| spare.next().map(|number| number.to_string())));
+                let id = id.or_else(|| spare.next().map(|number| number.to_string())).unwrap_or_default();
+                list.push(ThingLabel { id, own_name: is_named.then_some(name.label) });
             }
         }
         let without = |prefix: &str, name: &str| {
             let rest = name.strip_prefix(prefix).map(|rest| rest.trim_start_matches(['-', '_']));
             rest.filter(|rest| !rest.is_empty()).unwrap_or(name).to_owned()
         };
-        let weapon = |Name { symbol, alias, .. }: &Name| {
-            if alias.is_empty() { symbol.clone() } else { without("weapon", alias) }
+        let area = |Name { symbol, label, .. }: &Name| ThingLabel {
+            id: without("area", symbol),
+            own_name: (!label.is_empty()).then(|| label.clone()),
         };
-        labels.insert(
-            Slot::Area,
-            puzzle.regions.iter().map(|region| without("area", &region.symbol)).collect(),
-        );
+        let weapon = |Name { symbol, alias, .. }: &Name| ThingLabel {
+            id: if alias.is_empty() { symbol.clone() } else { without("weapon", alias) },
+            own_name: None,
+        };
+        labels.insert(Slot::Area, puzzle.regions.iter().map(area).collect());
         labels.insert(Slot::Weapon, puzzle.weapons.iter().map(|it| weapon(&it.name)).collect());
         Self { door_conditions: conditions, labels, notes }
     }

@@ -1,5 +1,6 @@
 //! What happened in one game.
 
+use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::Serialize;
 use waysmith_level::setpos;
@@ -30,6 +31,9 @@ pub struct ChatLine {
     /// The index of the speaker.
     pub player: usize,
     pub text: String,
+    /// It tells of a discovery, or of a change of course.
+    #[serde(skip)]
+    pub is_turning_point: bool,
 }
 
 /// The steps and the chat of one game, each in order.
@@ -44,14 +48,40 @@ pub struct GameRecord {
 impl GameRecord {
     /// The chat as lines of text, with each step that was really taken in its place.
     pub fn transcript(&self, puzzle: &Puzzle) -> Vec<String> {
-        let steps = describe_plan(puzzle, &self.steps)
-            .into_iter()
-            .zip(1..)
-            .map(|(words, number)| (number, format!("  [{number}] {words}")));
-        let chat = self
-            .chat
-            .iter()
-            .map(|line| (line.after, format!("{}: {}", puzzle.players[line.player].name, line.text)));
+        self.lines(puzzle, &vec![true; self.steps.len()], self.chat.iter())
+    }
+
+    /// The short form: the steps that reach a new area or do something for the first time, the last one, and what bots
+    /// found out.
+    pub fn story(&self, puzzle: &Puzzle) -> Vec<String> {
+        let (mut visited, mut taken) =
+            (Vec::from_iter(puzzle.players.iter().map(|player| player.region)), Vec::new());
+        let is_first = |(step, number): (&Step, usize)| {
+            let region = step.action.passage().map(|passage| puzzle.passages[passage].to);
+            let is_new = region.map_or(!taken.contains(&step.action), |region| !visited.contains(&region));
+            visited.extend(region);
+            taken.push(step.action);
+            is_new || number == self.steps.len()
+        };
+        let is_told = Vec::from_iter(self.steps.iter().zip(1..).map(is_first));
+        self.lines(
+            puzzle,
+            &is_told,
+            self.chat.iter().filter(|line| line.is_turning_point).unique_by(|line| &line.text),
+        )
+    }
+
+    fn lines<'a>(
+        &self,
+        puzzle: &Puzzle,
+        is_told: &[bool],
+        chat: impl Iterator<Item = &'a ChatLine>,
+    ) -> Vec<String> {
+        let steps =
+            describe_plan(puzzle, &self.steps).into_iter().zip(1..).filter(|(_, number)| is_told[number - 1]);
+        let steps = steps.map(|(words, number)| (number, format!("  [{number}] {words}")));
+        let chat =
+            chat.map(|line| (line.after, format!("{}: {}", puzzle.players[line.player].name, line.text)));
         itertools::merge_join_by(steps, chat, |step, line| step.0 <= line.0)
             .map(|either| either.into_inner().1)
             .collect()

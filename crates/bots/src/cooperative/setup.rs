@@ -2,6 +2,7 @@
 
 use miette::Diagnostic;
 use thiserror::Error;
+use waysmith_level::default_player_name;
 use waysmith_planner::{Puzzle, PuzzleState, Step};
 
 use super::action::BotAction;
@@ -27,7 +28,11 @@ pub struct GameSetup {
 impl GameSetup {
     pub fn new(puzzle: &Puzzle, phrasebook: &Phrasebook) -> Result<Self, TooManyCauses> {
         let (known_layout, legend) = KnownLayout::of(puzzle).map_err(TooManyCauses)?;
-        let language = Language::new(phrasebook, &legend.labels, puzzle.players.len());
+        let given = puzzle.players.iter().enumerate().map(|(index, player)| {
+            Some(player.name.label.clone())
+                .filter(|name| !name.is_empty() && *name != default_player_name(index))
+        });
+        let language = Language::new(phrasebook, &legend.labels, &Vec::from_iter(given));
         let mut puzzle = puzzle.clone();
         for (index, player) in puzzle.players.iter_mut().enumerate() {
             player.name = waysmith_planner::Name::plain(language.name(Slot::Player, index));

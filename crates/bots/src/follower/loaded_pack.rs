@@ -98,6 +98,12 @@ impl LoadedPack {
         }
     }
 
+    /// Whether mesh bots always have a better way between the ends of a link, so that no route of theirs has it.
+    pub(super) fn passes_by(&self, link: [u32; 2], rounds: &[Round]) -> bool {
+        let Follower::Mesh(pack) = &self.follower else { return false };
+        rounds.iter().all(|round| pack.route_between(link, round).is_none_or(|route| route != link))
+    }
+
     /// Follows one route, and plans no other.
     pub(super) fn follow(&self, mut body: Body, round: &Round, route: &[u32]) -> TripLog {
         body.allow_time_for(0.0);

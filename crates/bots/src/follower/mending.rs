@@ -8,6 +8,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use glam::Vec3;
+use itertools::Itertools;
 use rstar::RTree;
 use rustc_hash::FxHashSet;
 use waysmith_level::{Level, TEAMS};
@@ -33,6 +34,8 @@ const TRIPS_PER_PASS: u32 = 200;
 const FIRST_SEED: u64 = 1 << 63;
 /// A change makes the links within this distance due for another trial.
 const CHANGE_RADIUS: f32 = 128.0;
+/// A mesh over rubble has thousands of links that near.
+const MAX_RETRIED_LINKS: usize = 1000;
 
 /// How the attempts at one link went in one pass.
 #[derive(Clone, Copy, Default)]
@@ -78,10 +81,8 @@ pub fn tried_pack(level: &Level, target: PackTarget, map_world: &MapWorld) -> Re
     let all_rounds = Vec::from_iter(trips.rounds.iter().map(|key| Round::new(&setup, level, key)));
 
     let (mut tried, mut changes, mut trip_passes) = (BTreeSet::new(), RTree::<[f32; 3]>::new(), 0);
-    let count_objective_routes = |built: &BuiltPack| {
-        if level.mode.objectives.is_empty() {
-            return 0;
-        }
+    let count_objective_routes = |corrections: &Corrections| {
+        let Ok(built) = build_pack(level, target, corrections) else { return 0 };
         let journeys =
             playtest::journeys(&LoadedPack::of(&built.pack, map_world, level), &trips, &all_rounds);
         journeys
@@ -91,13 +92,8 @@ pub fn tried_pack(level: &Level, target: PackTarget, map_world: &MapWorld) -> Re
     };
     for pass in 0..MAX_PASSES {
         let (pack, seed) = (LoadedPack::of(&built.pack, map_world, level), FIRST_SEED + pass);
-        let is_near_change = |feet: Vec3| {
-            changes.locate_within_distance(feet.into(), CHANGE_RADIUS * CHANGE_RADIUS).next().is_some()
-        };
-        let is_due = |ends: [u32; 2], link: &PackLink| {
-            !tried.contains(&link.id) || ends.iter().any(|id| is_near_change(pack.feet_at(*id)))
-        };
-        let mut logs = Trials::new(&pack, &built.links, map_world, &first_rounds, seed).run(&setup, is_due);
+        let due = due_links(&built, &pack, &tried, &changes);
+        let mut logs = Trials::new(&pack, &built.links, map_world, &first_rounds, seed).run(&setup, due);
         let whole_trips = || {
             let mut journeys = playtest::journeys(&pack, &trips, &all_rounds);
             journeys.retain(|journey| journey.has_route);
@@ -108,6 +104,7 @@ pub fn tried_pack(level: &Level, target: PackTarget, map_world: &MapWorld) -> Re
             logs.extend(whole_trips());
         }
         tried.extend(built.links.values().map(|link| link.id));
+        let before = mender.corrections.clone();
         let has_variants = pass < LAST_PASS_WITH_VARIANTS;
         let mut changed = mender.correct(&built, &logs, has_variants);
         if changed.is_empty() && pass > 0 && trip_passes < TRIP_PASSES {
@@ -120,15 +117,13 @@ pub fn tried_pack(level: &Level, target: PackTarget, map_world: &MapWorld) -> Re
         let ends =
             built.links.iter().filter(|(_, link)| changed.contains(&link.id)).flat_map(|(ends, _)| *ends);
         changes = RTree::bulk_load(ends.map(|id| pack.feet_at(id).to_array()).collect());
-        let objective_routes = mender.has_dropped_any(&changed).then(|| count_objective_routes(&built));
+        if !level.mode.objectives.is_empty() {
+            mender.keep_objective_routes(before, &changed, count_objective_routes);
+        }
         // If dropping leaves nothing, the pack before is the best that there is. Its playtest will tell.
         match build_pack(level, target, &mender.corrections) {
             Err(PackError::NoRoute) => break,
             result => built = result?,
-        }
-        if objective_routes.is_some_and(|before| count_objective_routes(&built) < before) {
-            mender.take_drops_back(&changed);
-            built = build_pack(level, target, &mender.corrections)?;
         }
     }
 
@@ -142,6 +137,31 @@ pub fn tried_pack(level: &Level, target: PackTarget, map_world: &MapWorld) -> Re
     Ok(built)
 }
 
+/// The links that are new, and those nearest to the last changes.
+fn due_links(
+    built: &BuiltPack,
+    pack: &LoadedPack,
+    tried: &BTreeSet<LinkId>,
+    changes: &RTree<[f32; 3]>,
+) -> Vec<[u32; 2]> {
+    let (mut due, mut near) = (Vec::new(), Vec::new());
+    for (ends, link) in built.links.iter().filter(|(_, link)| !link.is_exempt && !link.is_obvious) {
+        if !tried.contains(&link.id) {
+            due.push(*ends);
+            continue;
+        }
+        let [from, to] = ends.map(|id| {
+            let feet = pack.feet_at(id);
+            changes.nearest_neighbor(feet.into()).map_or(f32::MAX, |change| feet.distance((*change).into()))
+        });
+        if from.min(to) <= CHANGE_RADIUS {
+            near.push(((from + to).to_bits(), *ends));
+        }
+    }
+    due.extend(near.into_iter().k_smallest(MAX_RETRIED_LINKS).map(|(_, ends)| ends));
+    due
+}
+
 struct Mender<'a> {
     level: &'a Level,
     corrections: Corrections,
@@ -149,7 +169,7 @@ struct Mender<'a> {
     history: BTreeMap<LinkId, Vec<Tally>>,
     /// The links on which a bot has died.
     fatal: BTreeSet<LinkId>,
-    /// The links whose drop was taken back.
+    /// The links whose last correction was taken back.
     spared: BTreeSet<LinkId>,
 }
 
@@ -159,18 +179,27 @@ impl<'a> Mender<'a> {
         Self { level, corrections: Corrections::new(), history: BTreeMap::new(), fatal, spared }
     }
 
-    fn has_dropped_any(&self, links: &BTreeSet<LinkId>) -> bool {
-        links.iter().any(|id| self.corrections[id].fate == Fate::Dropped)
-    }
-
-    /// The links that were dropped for sticking are avoided instead, from now on.
-    fn take_drops_back(&mut self, links: &BTreeSet<LinkId>) {
-        for id in links.difference(&self.fatal) {
-            if let Some(correction) = self.corrections.get_mut(id).filter(|it| it.fate == Fate::Dropped) {
-                correction.fate = Fate::Avoided;
-                self.spared.insert(*id);
-            }
+    /// Takes back each change since `before` that costs a route to an objective, unless a bot has died on its link.
+    fn keep_objective_routes(
+        &mut self,
+        mut before: Corrections,
+        changed: &BTreeSet<LinkId>,
+        count_routes: impl Fn(&Corrections) -> usize,
+    ) {
+        let mut changes = Vec::from_iter(changed.iter().map(|id| (*id, self.corrections[id])));
+        before.extend(changes.extract_if(.., |(id, _)| self.fatal.contains(id)));
+        let routes = count_routes(&before);
+        let with = |changes: &[(LinkId, Correction)]| {
+            let mut corrections = before.clone();
+            corrections.extend(changes.iter().copied());
+            corrections
+        };
+        while count_routes(&with(&changes)) < routes {
+            let ends = Vec::from_iter(0..changes.len());
+            let culprit = ends.partition_point(|end| count_routes(&with(&changes[..=*end])) >= routes);
+            self.spared.insert(changes.remove(culprit).0);
         }
+        self.corrections = with(&changes);
     }
 
     /// Returns the links whose correction has changed.

@@ -31,8 +31,8 @@ pub struct Trials<'a> {
     map_world: &'a MapWorld<'a>,
     /// The map after setup, for each team.
     rounds: &'a [Round<'a>],
-    /// For each node, its predecessors and its successors.
-    neighbours: [FxHashMap<u32, Vec<u32>>; 2],
+    /// For each node, its predecessors and its successors, each with where a bot stands there.
+    neighbours: [FxHashMap<u32, Vec<(u32, Vec3)>>; 2],
     /// Where a bot can start at each node that has been asked about.
     starts: FxHashMap<u32, Option<Spot>>,
     random: fastrand::Rng,
@@ -53,10 +53,10 @@ impl<'a> Trials<'a> {
         rounds: &'a [Round<'a>],
         seed: u64,
     ) -> Self {
-        let mut neighbours = [FxHashMap::<u32, Vec<u32>>::default(), FxHashMap::default()];
+        let mut neighbours = [FxHashMap::<u32, Vec<_>>::default(), FxHashMap::default()];
         for [from, to] in links.keys().copied().sorted() {
-            neighbours[0].entry(to).or_default().push(from);
-            neighbours[1].entry(from).or_default().push(to);
+            neighbours[0].entry(to).or_default().push((from, pack.feet_at(from)));
+            neighbours[1].entry(from).or_default().push((to, pack.feet_at(to)));
         }
         Self {
             pack,
@@ -69,19 +69,14 @@ impl<'a> Trials<'a> {
         }
     }
 
-    /// Tries the links for which `is_due` holds.
-    pub fn run(
-        mut self,
-        setup: &'a SimulationSetup<'a>,
-        is_due: impl Fn([u32; 2], &PackLink) -> bool,
-    ) -> Vec<TripLog> {
+    pub fn run(mut self, setup: &'a SimulationSetup<'a>, mut due: Vec<[u32; 2]>) -> Vec<TripLog> {
         let (mut trials, mut planned) = (Vec::new(), FxHashMap::<[u32; 2], u32>::default());
-        let due = self
-            .links
-            .iter()
-            .filter(|(ends, link)| !link.is_exempt && !link.is_obvious && is_due(**ends, link));
-        for (&ends, link) in due.sorted_by_key(|(ends, link)| (link.is_plain, **ends)) {
-            let wanted = if link.is_plain { PLAIN_TRIALS } else { OTHER_TRIALS };
+        due.sort_by_key(|ends| (self.links[ends].is_plain, *ends));
+        for ends in due {
+            if self.pack.passes_by(ends, self.rounds) {
+                continue;
+            }
+            let wanted = if self.links[&ends].is_plain { PLAIN_TRIALS } else { OTHER_TRIALS };
             for _ in 0..2 * wanted {
                 if planned.get(&ends) >= Some(&wanted) {
                     break;
@@ -111,22 +106,25 @@ impl<'a> Trials<'a> {
     /// Goes from a node along random links, backwards if `side` is 0 and else forwards, and away from `behind` if it can.
     fn wander(&mut self, node: u32, behind: u32, side: usize) -> u32 {
         let (mut here, mut before, mut length) = (node, behind, 0.0);
+        let [mut feet, feet_behind] = [node, behind].map(|id| self.pack.feet_at(id));
         for _ in 0..MAX_LINKS_ASIDE {
-            let feet = |id: u32| self.pack.feet_at(id);
             let others = self.neighbours[side]
                 .get(&here)
                 .into_iter()
                 .flatten()
-                .filter(|id| **id != before && **id != behind);
-            let leads_away = |id: &u32| feet(*id).distance(feet(behind)) >= feet(here).distance(feet(behind));
-            let (away, back): (Vec<u32>, Vec<u32>) = others.partition(|id| leads_away(id));
+                .filter(|(id, _)| *id != before && *id != behind);
+            let distance = feet.distance_squared(feet_behind);
+            let (away, back): (Vec<_>, Vec<_>) =
+                others.partition(|(_, other)| other.distance_squared(feet_behind) >= distance);
             let takes_any = away.is_empty() || self.random.u8(..4) == 0;
-            let Some(next) = self.random.choice(if takes_any { [away, back].concat() } else { away }) else {
+            let Some(&(next, next_feet)) =
+                self.random.choice(if takes_any { [away, back].concat() } else { away })
+            else {
                 break;
             };
-            length += feet(here).distance(feet(next));
+            length += feet.distance(next_feet);
             let is_plain = self.links[&if side == 0 { [next, here] } else { [here, next] }].is_plain;
-            (before, here) = (here, next);
+            (before, here, feet) = (here, next, next_feet);
             // A trial neither begins nor ends in the middle of a jump or a ride.
             if length >= RUN_UP
                 && if side == 1 { self.has_walk(here) } else { is_plain && self.start_at(here).is_some() }
@@ -138,7 +136,7 @@ impl<'a> Trials<'a> {
     }
 
     fn has_walk(&self, node: u32) -> bool {
-        self.neighbours[1].get(&node).into_iter().flatten().any(|to| self.links[&[node, *to]].is_plain)
+        self.neighbours[1].get(&node).into_iter().flatten().any(|(to, _)| self.links[&[node, *to]].is_plain)
     }
 
     /// `None` for a node in the air or on a ladder, and for one at which a bot is to jump.

@@ -65,7 +65,8 @@ fn counted(max: i32, seconds: f32, wait: f32, buttons: &[i32]) -> Scene {
 fn two_buttons_at_once_take_two_players_unless_they_are_near() {
     let far = counted(2, 1.0, 1.0, &[128, 1328]);
     check(&far).is(Verdict::Unsolvable, &["too-few-players"]).says("it takes 2 players");
-    assert!(check_with(&far, "players = 2").passes().steps()[0].contains("just after player"));
+    let step = check_with(&far, "players = 2").passes().steps()[0].to_string();
+    assert!(["Ada", "just after", "Bruno"].iter().all(|words| step.contains(words)), "{step}");
     check(&counted(2, 3.0, 4.0, &[128, 400])).passes();
     check(&counted(2, 1.0, 1.0, &[128, 560])).is(Verdict::Unknown, &["?undecided"]);
 }

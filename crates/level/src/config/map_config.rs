@@ -17,7 +17,7 @@ use crate::model::{Area, MAX_PLAYERS};
 
 pub(super) const MAP_TOML: TomlKind = TomlKind {
     format: 1,
-    top_level_keys: &["format", "game", "class", "players", "starts", "goal"],
+    top_level_keys: &["format", "game", "class", "players", "player_names", "starts", "goal"],
     manual: "docs/map-toml.md",
 };
 /// The most bytes in an area's name, its `area-` prefix included.
@@ -39,6 +39,9 @@ pub struct MapConfig {
     /// The number of players, from 1 to 128. The default is the number of starts, or 1.
     #[schemars(with = "Option<u32>")]
     pub players: Option<Spanned<u32>>,
+    /// What plans and chat call the players, in their order. The default is Ada, Bruno and so on.
+    #[schemars(with = "Vec<String>")]
+    pub player_names: Vec<Spanned<String>>,
     /// Where the players start, instead of at the map's spawns: one place for each player, or one for all.
     #[schemars(with = "Vec<Place>")]
     pub starts: Vec<Spanned<Place>>,
@@ -134,6 +137,7 @@ impl MapConfig {
     pub fn from_toml(text: &str) -> Result<Self, InputError> {
         let config: Self = MAP_TOML.read(&with_lower_case_keywords(text))?;
         config.check_players()?;
+        config.check_player_names()?;
         config.check_area_names()?;
         for edit in &config.edits {
             edit.get_ref().check().map_err(|(message, help)| InputError::at(edit.span(), message, help))?;
@@ -153,7 +157,11 @@ impl MapConfig {
         let areas = self.areas.iter().map(|area| (area.full_name(), area.at.get_ref(), places(&area.merge)));
         let goal = places(self.goal.as_slice());
         let edits = String::from_iter(self.edits.iter().map(|edit| format!("{:?}", edit.get_ref())));
-        format!("{:?}{edits}", (self.player_count(), places(&self.starts), goal, areas.collect::<Vec<_>>()))
+        let names = String::from_iter(self.player_names.iter().map(|name| format!(" {name}")));
+        format!(
+            "{:?}{edits}{names}",
+            (self.player_count(), places(&self.starts), goal, areas.collect::<Vec<_>>())
+        )
     }
 
     fn check_players(&self) -> Result<(), InputError> {
@@ -169,6 +177,24 @@ impl MapConfig {
         } else {
             Ok(())
         }
+    }
+
+    fn check_player_names(&self) -> Result<(), InputError> {
+        let mut seen = BTreeSet::new();
+        for name in &self.player_names {
+            let text = name.get_ref().trim();
+            if !text.contains(char::is_alphanumeric)
+                || text.len() > MAX_AREA_NAME_BYTES
+                || text.contains(char::is_control)
+            {
+                let help = format!("write from 1 to {MAX_AREA_NAME_BYTES} letters");
+                return Err(InputError::at(name.span(), "this is no name for a player", help));
+            }
+            if !seen.insert(text.to_lowercase()) {
+                return Err(InputError::at(name.span(), "two players have this name", "rename one"));
+            }
+        }
+        Ok(())
     }
 
     fn check_area_names(&self) -> Result<(), InputError> {

@@ -29,6 +29,6 @@ pub use mode::{
 pub use need::Need;
 pub use node_flag::NodeFlag;
 pub use omissions::{LeakReport, MissingInstance, Omissions, UnplacedEntity};
-pub use players::{Goal, MAX_PLAYERS, PlayerSize, Players, SprintLimit};
+pub use players::{Goal, MAX_PLAYERS, PlayerSize, Players, SprintLimit, default_player_name};
 pub use tag::{Ability, ShotRange, Tag};
 pub use waypoint::{Waypoint, WaypointId};

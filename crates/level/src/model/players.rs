@@ -28,6 +28,15 @@ impl Default for PlayerSize {
     }
 }
 
+/// What a player is called who has been given no name: Ada, Bruno and so on, and then Ada-2.
+pub fn default_player_name(index: usize) -> String {
+    const NAMES: [&str; 8] = ["Ada", "Bruno", "Carmen", "Dmitri", "Esther", "Farid", "Greta", "Hugo"];
+    match (NAMES[index % NAMES.len()], index / NAMES.len()) {
+        (name, 0) => name.into(),
+        (name, round) => format!("{name}-{}", round + 1),
+    }
+}
+
 /// How many play, where they start and what they carry.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
 #[serde(default)]
@@ -37,6 +46,9 @@ pub struct Players {
     /// The waypoints at which they start, if `MAP.toml` gives any. Otherwise they start at the spawns.
     #[serde(skip_serializing_if = "is_default")]
     pub starts: Vec<WaypointId>,
+    /// Their names, as far as `MAP.toml` gives them.
+    #[serde(skip_serializing_if = "is_default")]
+    pub names: Vec<String>,
     /// The class names of the weapons that each player starts with.
     pub weapons: Vec<String>,
     /// Whether they start with the gravity gun.
@@ -75,6 +87,17 @@ pub struct SprintLimit {
 }
 
 impl Players {
+    /// What a player is called: the name from `MAP.toml`, or else the next usual one that is free.
+    pub fn name(&self, player: usize) -> String {
+        let is_free = |name: &String| !self.names.iter().any(|given| given.eq_ignore_ascii_case(name));
+        self.names
+            .iter()
+            .cloned()
+            .chain((0..).map(default_player_name).filter(is_free))
+            .nth(player)
+            .unwrap_or_default()
+    }
+
     /// The time for a run by a rested player who sprints until the power is spent.
     pub fn seconds_to_run(&self, length: f32) -> f32 {
         self.seconds_with(length, |sprint| sprint.run_speed)
@@ -103,6 +126,7 @@ impl Default for Players {
         Self {
             count: 1,
             starts: Vec::new(),
+            names: Vec::new(),
             weapons: Vec::new(),
             gravity_gun: false,
             scope: false,

@@ -1,4 +1,5 @@
-//! The heights of rooms, by breadth-first search: a door joins two on one storey, and a wall leads up by one.
+//! The heights of rooms, by breadth-first search. A ladder or a lift is as high as the other passages leave it, or else
+//! as high as it can be.
 
 use std::collections::VecDeque;
 
@@ -17,36 +18,45 @@ pub fn assign(spec: &ResolvedSpec) -> Result<Vec<i32>, InputError> {
             continue;
         }
         known[first] = Some((0, None));
-        let mut queue = VecDeque::from([(first, 0)]);
-        while let Some((room, storey)) = queue.pop_front() {
-            for passage in spec.passages.iter().filter(|passage| passage.rooms.contains(&room)) {
-                let [low, high] = passage.rooms;
-                let rise = i32::from(passage.door.is_none());
-                let (other, wanted) = if low == room { (high, storey + rise) } else { (low, storey - rise) };
-                match known[other] {
-                    None if wanted.abs() > MAX_STOREYS => {
-                        let message = format!(
-                            "{} is too many walls above or below {}",
-                            spec.room_list([other]),
-                            spec.room_list([first])
-                        );
-                        return Err(InputError::at(
-                            passage.span.clone(),
-                            message,
-                            "let some walls lead the other way",
-                        ));
-                    }
-                    None => {
-                        known[other] = Some((wanted, Some(room)));
-                        queue.push_back((other, wanted));
-                    }
-                    Some((storey, _)) if storey == wanted => {}
-                    Some(_) => {
-                        let message =
-                            format!("the heights of {} conflict", spec.room_list(cycle(&known, room, other)));
-                        let help = "a door joins rooms of one height, so a round trip must have as many walls up as down";
-                        return Err(InputError::at(passage.span.clone(), message, help));
-                    }
+        // Each entry is a passage with the room that it is taken from. Those of a fixed height go first.
+        let mut queue = VecDeque::new();
+        let (mut flexible, mut reached) = (VecDeque::new(), Some(first));
+        loop {
+            if let Some(room) = reached.take() {
+                for passage in spec.passages.iter().filter(|passage| passage.rooms.contains(&room)) {
+                    let is_fixed = passage.rises().count() == 1;
+                    if is_fixed { &mut queue } else { &mut flexible }.push_back((passage, room));
+                }
+            }
+            let Some((passage, room)) = queue.pop_front().or_else(|| flexible.pop_front()) else { break };
+            let [low, high] = passage.rooms;
+            let (other, sign) = if low == room { (high, 1) } else { (low, -1) };
+            let storey = known[room].map_or(0, |(storey, _)| storey);
+            let wanted = storey + sign * passage.rises().end();
+            match known[other] {
+                None if wanted.abs() > MAX_STOREYS => {
+                    let message = format!(
+                        "{} is too many storeys above or below {}",
+                        spec.room_list([other]),
+                        spec.room_list([first])
+                    );
+                    return Err(InputError::at(
+                        passage.span.clone(),
+                        message,
+                        "let some passages lead the other way",
+                    ));
+                }
+                None => {
+                    known[other] = Some((wanted, Some(room)));
+                    reached = Some(other);
+                }
+                Some((known, _)) if passage.rises().contains(&(sign * (known - storey))) => {}
+                Some(_) => {
+                    let message =
+                        format!("the heights of {} conflict", spec.room_list(cycle(&known, room, other)));
+                    let help = "a round trip must rise as far as it falls: a wall is one storey, a drop two, and a \
+                                ladder or a lift one or two";
+                    return Err(InputError::at(passage.span.clone(), message, help));
                 }
             }
         }

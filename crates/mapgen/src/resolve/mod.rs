@@ -1,17 +1,17 @@
 //! Checks a spec and resolves the names in it. Each error points at its place in the file.
 
+mod controls;
 mod names;
+mod passages;
 
 use glam::IVec2;
-use names::{NameTable, check_entity_names, name_or_default, validated};
+use names::{NameTable, SpecNames, validated};
 use waysmith_files::InputError;
 use waysmith_game::Profile;
-use waysmith_level::MAX_AREAS;
+use waysmith_level::default_player_name;
 
 use crate::grid::MAX_CELL;
-use crate::resolved::{
-    DoorInput, ITEMS_PER_CELL, ResolvedButton, ResolvedDoor, ResolvedPassage, ResolvedRoom, ResolvedSpec,
-};
+use crate::resolved::{ButtonKind, ITEMS_PER_CELL, PADS_PER_CELL, ResolvedRoom, ResolvedSpec};
 use crate::spec::{self, Spec, SpecName, Two, unspanned};
 
 /// The compiler allows 1,024 brush entities, and each door and button is one.
@@ -23,32 +23,17 @@ const BUTTONS_PER_SIDE: usize = 2;
 
 pub fn resolve(spec: &Spec, profile: &Profile) -> Result<ResolvedSpec, InputError> {
     check_counts(spec)?;
-    let rooms = NameTable::new("room", MAX_AREAS, spec.rooms.iter().map(|room| room.name.clone()))?;
-    let door_names = spec.doors.iter().enumerate();
-    let door_names = door_names
-        .map(|(number, door)| name_or_default(door.name.as_ref(), "door", number, door.between.0.first()));
-    let doors = NameTable::new("door", MAX_PER_KIND, door_names)?;
-    let button_names = spec.buttons.iter().enumerate().map(|(number, button)| {
-        name_or_default(
-            button.name.as_ref(),
-            "button",
-            number,
-            button.room.as_ref().or(button.shot_from.as_ref()),
-        )
-    });
-    let buttons = NameTable::new("button", MAX_PER_KIND, button_names)?;
-    check_entity_names(spec, &doors)?;
-
-    let mut resolved = ResolvedSpec::default();
-    for (written, name) in spec.doors.iter().zip(&doors.names) {
-        let door = ResolvedDoor { name: name.clone(), open: written.open, by_hand: written.by_hand };
-        resolved.passages.push(passage(written.between.0.each_ref(), Some(door), &rooms)?);
-    }
-    for wall in &spec.walls {
-        resolved.passages.push(passage([&wall.low, &wall.high], None, &rooms)?);
-    }
-    for (written, name) in spec.buttons.iter().zip(buttons.names) {
-        resolved.buttons.push(button(written, name, &rooms, &doors)?);
+    let names = SpecNames::of(spec)?;
+    let rooms = &names.rooms;
+    let mut resolved = ResolvedSpec {
+        passages: passages::resolve(spec, &names, profile)?,
+        player_names: player_names(spec)?,
+        clues: spec.clues.clone(),
+        ..ResolvedSpec::default()
+    };
+    controls::resolve(spec, &names, &mut resolved)?;
+    for teleporter in &spec.teleporters {
+        resolved.teleporters.push(rooms.find_two([&teleporter.from, &teleporter.to])?);
     }
     for spawn in &spec.spawns {
         resolved.spawns.push(rooms.find(&spawn.room)?);
@@ -62,42 +47,45 @@ pub fn resolve(spec: &Spec, profile: &Profile) -> Result<ResolvedSpec, InputErro
     if let Some(goal) = &spec.goal {
         resolved.goal = Some(rooms.find(goal)?);
     }
-    for (index, (written, name)) in spec.rooms.iter().zip(rooms.names).enumerate() {
+    for (index, (written, name)) in spec.rooms.iter().zip(names.rooms.names).enumerate() {
         resolved.rooms.push(room(written, name, cells_needed(&resolved, index))?);
     }
     Ok(resolved)
 }
 
+fn player_names(spec: &Spec) -> Result<Vec<String>, InputError> {
+    if spec.spawns.iter().all(|spawn| spawn.name.is_none()) {
+        return Ok(Vec::new());
+    }
+    let given = spec.spawns.iter().filter_map(|spawn| spawn.name.clone());
+    let taken = NameTable::new("player", MAX_SPAWNS, given)?.names;
+    let mut spare = (0..).map(default_player_name).filter(|name| !taken.contains(&name.to_ascii_lowercase()));
+    let name = |spawn: &spec::SpawnSpec| {
+        spawn.name.as_ref().map(|name| name.get_ref().trim().to_owned()).or_else(|| spare.next())
+    };
+    Ok(spec.spawns.iter().filter_map(name).collect())
+}
+
 /// The length of a row of cells that holds all of a room's contents.
 fn cells_needed(resolved: &ResolvedSpec, room: usize) -> usize {
     let weapons = resolved.weapons.iter().map(|(_, room)| room);
+    let pads = resolved.pad_rooms().filter(|other| *other == room).count();
     let items =
         resolved.spawns.iter().chain(&resolved.boxes).chain(weapons).filter(|other| **other == room).count();
     let buttons = resolved.buttons.iter().filter(|button| button.room == room);
-    let shot_buttons = buttons.clone().filter(|button| button.is_shot).count();
-    let pushed_buttons = buttons.count() - shot_buttons;
+    let in_shafts = buttons.clone().filter(|button| button.kind == ButtonKind::InShaft).count();
+    let on_walls = buttons.count() - in_shafts;
     let passages = resolved.passages.iter().filter(|passage| passage.rooms.contains(&room));
-    let walls = passages.clone().filter(|passage| passage.door.is_none()).count();
-    let sides = (pushed_buttons.div_ceil(BUTTONS_PER_SIDE) + walls).max(passages.count());
-    // A row has two sides for each cell, and its two ends. Each button to shoot takes a cell's ceiling.
+    let without_buttons = passages.clone().filter(|passage| passage.door().is_none()).count();
+    let sides = (on_walls.div_ceil(BUTTONS_PER_SIDE) + without_buttons).max(passages.count());
+    // A row has two sides for each cell, and its two ends. Each shaft takes a cell's ceiling.
     let for_sides = sides.saturating_sub(2).div_ceil(2);
-    items.div_ceil(ITEMS_PER_CELL).max(shot_buttons).max(for_sides).max(1)
-}
-
-fn passage(
-    between: [&SpecName; 2],
-    door: Option<ResolvedDoor>,
-    rooms: &NameTable,
-) -> Result<ResolvedPassage, InputError> {
-    let rooms = [rooms.find(between[0])?, rooms.find(between[1])?];
-    if rooms[0] == rooms[1] {
-        return Err(InputError::at(
-            between[1].span(),
-            "this joins a room to itself",
-            "name two different rooms",
-        ));
-    }
-    Ok(ResolvedPassage { rooms, span: between[0].span(), door })
+    (items + pads)
+        .div_ceil(ITEMS_PER_CELL)
+        .max(pads.div_ceil(PADS_PER_CELL))
+        .max(in_shafts)
+        .max(for_sides)
+        .max(1)
 }
 
 fn check_counts(spec: &Spec) -> Result<(), InputError> {
@@ -117,6 +105,11 @@ fn check_counts(spec: &Spec) -> Result<(), InputError> {
         ("boxes", MAX_PER_KIND, spec.boxes.get(MAX_PER_KIND).map(|item| &item.room)),
         ("weapons", MAX_PER_KIND, spec.weapons.get(MAX_PER_KIND).map(|weapon| &weapon.room)),
         ("walls", MAX_PER_KIND, spec.walls.get(MAX_PER_KIND).map(|wall| &wall.low)),
+        ("drops", MAX_PER_KIND, spec.drops.get(MAX_PER_KIND).map(|drop| &drop.from)),
+        ("ladders", MAX_PER_KIND, spec.ladders.get(MAX_PER_KIND).map(|ladder| &ladder.low)),
+        ("teleporters", MAX_PER_KIND, spec.teleporters.get(MAX_PER_KIND).map(|it| &it.from)),
+        ("windows", MAX_PER_KIND, spec.windows.get(MAX_PER_KIND).map(|it| &it.between.0[0])),
+        ("button groups", MAX_PER_KIND, spec.button_groups.get(MAX_PER_KIND).map(|_| &first.name)),
     ];
     for (kind, max, first_too_many) in limits {
         if let Some(name) = first_too_many {
@@ -149,49 +142,6 @@ fn room(written: &spec::RoomSpec, name: String, cells_needed: usize) -> Result<R
         span: written.name.span(),
         at: written.at.as_ref().map(|at| IVec2::from(at.get_ref().0)),
         size,
-    })
-}
-
-fn button(
-    written: &spec::ButtonSpec,
-    name: String,
-    rooms: &NameTable,
-    doors: &NameTable,
-) -> Result<ResolvedButton, InputError> {
-    let ((Some(room), None) | (None, Some(room))) = (&written.room, &written.shot_from) else {
-        let lists = [&written.toggles, &written.opens, &written.closes];
-        let near = written.shot_from.iter().chain(&written.name).chain(lists.into_iter().flatten()).next();
-        let help = "give `room` for one that is pushed, or `shot_from` for one that is shot";
-        return Err(InputError::at(
-            near.map_or(0..0, SpecName::span),
-            format!("`{name}` must be either pushed or shot"),
-            help,
-        ));
-    };
-    let mut outputs: Vec<(String, DoorInput)> = Vec::new();
-    for (input, targets) in [
-        (DoorInput::Toggle, &written.toggles),
-        (DoorInput::Open, &written.opens),
-        (DoorInput::Close, &written.closes),
-    ] {
-        for target in targets {
-            let door = &doors.names[doors.find(target)?];
-            match outputs.iter().find(|(known, _)| known == door) {
-                Some((_, known)) if *known == input => {}
-                Some(_) => {
-                    let message = format!("`{name}` does two things to `{door}`");
-                    return Err(InputError::at(target.span(), message, "name the door in one list only"));
-                }
-                None => outputs.push((door.clone(), input)),
-            }
-        }
-    }
-    Ok(ResolvedButton {
-        name,
-        room: rooms.find(room)?,
-        is_shot: written.shot_from.is_some(),
-        once: written.once,
-        outputs,
     })
 }
 

@@ -1,25 +1,22 @@
-//! Places buttons, spawns, boxes, weapons, the goal and the lights, each in a position of its own.
+//! Places plates, teleporters, spawns, boxes, weapons, the goal and the lights, each in a position of its own.
 
 use glam::{IVec2, Vec3, ivec2, vec3};
 use waysmith_files::InputError;
 use waysmith_game::Profile;
 use waysmith_map::{Bounds, BoxBrush, Entity, VmfBuilder};
 
-use super::dimensions::{
-    CELL_SIZE, CellSide, HALF_WALL, HEADROOM, SHAFT_DEPTH, SHAFT_HALF_WIDTH, floor_centre,
-};
-use super::signs;
+use super::clues::ClueMount;
+use super::dimensions::{CellSide, HEADROOM, floor_centre};
+use super::no_space;
 use crate::entities::{self, DEFAULT_SPAWN_CLASS};
-use crate::grid::DIRECTIONS;
 use crate::layout::RoomLayout;
-use crate::resolved::{ITEMS_PER_CELL, ResolvedSpec};
+use crate::resolved::{ITEMS_PER_CELL, PADS_PER_CELL, PassageKind, ResolvedSpec};
 
-const BUTTON: &str = "props/doorbutton002a";
+const TRIGGER: &str = "tools/toolstrigger";
+const PLATE: &str = "metal/metalfloor001a";
+const TELEPORTER: &str = "props/hazardstrip001a";
+const PAD_HALF_WIDTH: f32 = 28.0;
 
-/// From the middle of a side, clear of a door and of the corner.
-const BUTTON_OFFSET: f32 = 120.0;
-/// Above the head of a player who jumps, so that no sign is a foothold.
-const SIGN_HEIGHT: f32 = 136.0;
 /// The positions of items in a cell. Corners come first, which keeps the paths between doors clear.
 const ITEM_POSITIONS: [IVec2; ITEMS_PER_CELL] = [
     ivec2(-1, -1),
@@ -33,79 +30,59 @@ const ITEM_POSITIONS: [IVec2; ITEMS_PER_CELL] = [
 ];
 const ITEM_SPACING: f32 = 88.0;
 
-fn no_space(spec: &ResolvedSpec, room: usize, what: &str) -> InputError {
-    let message = format!("{} has no space for all its {what}", spec.room_list([room]));
-    InputError::at(spec.rooms[room].span.clone(), message, "give it a larger `size`, such as [3, 2]")
-}
-
-/// Returns the cells whose ceilings need a shaft.
-pub fn buttons(
-    vmf: &mut VmfBuilder,
-    spec: &ResolvedSpec,
-    layout: &RoomLayout,
-) -> Result<Vec<IVec2>, InputError> {
-    let mut button_positions: Vec<_> =
-        (0..spec.rooms.len()).map(|room| button_positions(spec, layout, room).into_iter()).collect();
-    let mut shafts = Vec::new();
-    for (number, button) in spec.buttons.iter().enumerate() {
-        let storey = layout.storeys[button.room];
-        let full = || no_space(spec, button.room, "buttons");
-        let (bounds, sign) = if button.is_shot {
-            let cell =
-                *layout.cells[button.room].iter().find(|cell| !shafts.contains(*cell)).ok_or_else(full)?;
-            shafts.push(cell);
-            let top = floor_centre(cell, storey) + Vec3::Z * (HEADROOM + SHAFT_DEPTH);
-            vmf.add_point_entity(entities::light("255 96 64 60"), top - Vec3::Z * 48.0);
-            // The sign hangs from the ceiling, just behind the shaft.
-            let north = CellSide::new(cell, storey, IVec2::Y);
-            let beam =
-                CellSide { foot: north.foot - Vec3::Y * (CELL_SIZE / 2.0 - 2.0 * SHAFT_HALF_WIDTH), ..north };
-            (
-                Bounds { min: top - vec3(16.0, 16.0, 4.0), max: top + vec3(16.0, 16.0, 0.0) },
-                signs::number(number, beam, 0.0, HEADROOM - 30.0),
-            )
-        } else {
-            let (side, middle) = button_positions[button.room].next().ok_or_else(full)?;
-            let bounds =
-                side.part([middle - 16.0, middle + 16.0], [48.0, 80.0], [HALF_WALL, HALF_WALL + 2.0]);
-            (bounds, signs::number(number, side, middle, SIGN_HEIGHT))
-        };
-        vmf.add_brush_entity(entities::button(button), BoxBrush::new(bounds, BUTTON));
-        vmf.add_detail(sign);
+/// The cell and the point of the floor at each position of a room, in the order in which they are taken.
+fn positions_in(spec: &ResolvedSpec, layout: &RoomLayout, room: usize) -> Vec<(IVec2, Vec3)> {
+    let mut lifts = Vec::new();
+    for (passage, opening) in spec.passages.iter().zip(&layout.openings) {
+        lifts.extend(matches!(passage.kind, PassageKind::Lift { .. }).then_some(*opening));
     }
-    Ok(shafts)
+    let all = ITEM_POSITIONS.iter().flat_map(|offset| layout.cells[room].iter().map(|cell| (*cell, *offset)));
+    let free = all.filter(|(cell, offset)| !lifts.contains(&[*cell, *cell + *offset]));
+    let floor = |cell: IVec2| floor_centre(cell, layout.storeys[room]);
+    free.map(|(cell, offset)| (cell, floor(cell) + (offset.as_vec2() * ITEM_SPACING).extend(0.0))).collect()
 }
 
-/// The positions on a room's walls where a button can go, those away from doors first. There is none beside a
-/// ledge, where it could be reached from the other room or stood on.
-fn button_positions(spec: &ResolvedSpec, layout: &RoomLayout, room: usize) -> Vec<(CellSide, f32)> {
-    let cells = &layout.cells[room];
-    let mut button_positions = Vec::new();
-    for offset in [-BUTTON_OFFSET, BUTTON_OFFSET] {
-        for (cell, direction) in cells.iter().flat_map(|cell| DIRECTIONS.map(|direction| (*cell, direction)))
-        {
-            let next = cell + direction;
-            let passage =
-                layout.openings.iter().position(|opening| opening.contains(&cell) && opening.contains(&next));
-            if !cells.contains(&next) && passage.is_none_or(|passage| spec.passages[passage].door.is_some()) {
-                button_positions.push((
-                    passage.is_some(),
-                    CellSide::new(cell, layout.storeys[room], direction),
-                    offset,
-                ));
-            }
-        }
-    }
-    button_positions.sort_by_key(|(has_door, ..)| *has_door);
-    button_positions.into_iter().map(|(_, side, offset)| (side, offset)).collect()
+/// A trigger of some height, with a marking on the floor.
+fn pad(vmf: &mut VmfBuilder, trigger: Entity, floor: Vec3, height: f32, material: &'static str) {
+    let half = vec3(PAD_HALF_WIDTH, PAD_HALF_WIDTH, 0.0);
+    let up_to = |height: f32| Bounds { min: floor - half, max: floor + half + Vec3::Z * height };
+    vmf.add_brush_entity(trigger, BoxBrush::new(up_to(height), TRIGGER));
+    vmf.add_brush_entity(entities::marking(), BoxBrush::new(up_to(2.0), material));
 }
 
+/// Returns where the clues of the plates go.
 pub fn items(
     vmf: &mut VmfBuilder,
     spec: &ResolvedSpec,
     layout: &RoomLayout,
     profile: &Profile,
-) -> Result<(), InputError> {
+) -> Result<Vec<ClueMount>, InputError> {
+    let mut free =
+        Vec::from_iter((0..spec.rooms.len()).map(|room| positions_in(spec, layout, room).into_iter()));
+    let mut take =
+        |room: usize| free[room].next().ok_or_else(|| no_space(spec, room, "spawns, boxes and weapons"));
+    let middle = |room: usize| floor_centre(layout.cells[room][0], layout.storeys[room]);
+    for (room, cells) in layout.cells.iter().enumerate() {
+        if spec.pad_rooms().filter(|own| *own == room).count() > PADS_PER_CELL * cells.len() {
+            return Err(no_space(spec, room, "plates and teleporters"));
+        }
+    }
+    let mut mounts = Vec::new();
+    for plate in &spec.plates {
+        let (cell, floor) = take(plate.room)?;
+        pad(vmf, entities::plate(plate), floor, 8.0, PLATE);
+        let storey = layout.storeys[plate.room];
+        let outwards = IVec2::Y * (floor - floor_centre(cell, storey)).y.signum() as i32;
+        let (side, doors) =
+            (CellSide::new(cell, storey, outwards).through(floor), ClueMount::numbers_of(spec, &plate.holds));
+        mounts.push(ClueMount { cell, side, middle: 0.0, bottom: 96.0, doors });
+    }
+    for (number, [from, to]) in spec.teleporters.iter().enumerate() {
+        let [trigger, destination] = entities::teleporter(number);
+        pad(vmf, trigger, take(*from)?.1, 72.0, TELEPORTER);
+        vmf.add_point_entity(destination, middle(*to) + Vec3::Z);
+    }
+
     let spawn_class = profile.entities.spawns.first().map_or(DEFAULT_SPAWN_CLASS, String::as_str);
     // Each item with its room, and the height of its origin above the floor.
     let spawns = spec.spawns.iter().enumerate();
@@ -113,24 +90,13 @@ pub fn items(
     let boxes =
         spec.boxes.iter().enumerate().map(|(number, room)| (entities::numbered_box(number), *room, 21.0));
     let weapons = spec.weapons.iter().map(|(class, room)| (Entity::new(class), *room, 8.0));
-    let mut taken = vec![0; spec.rooms.len()];
     for (entity, room, height) in spawns.chain(boxes).chain(weapons) {
-        let cells = &layout.cells[room];
-        let position = ITEM_POSITIONS
-            .get(taken[room] / cells.len())
-            .ok_or_else(|| no_space(spec, room, "spawns, boxes and weapons"))?;
-        let floor = floor_centre(cells[taken[room] % cells.len()], layout.storeys[room]);
-        vmf.add_point_entity(
-            entity.with("angles", "0 0 0"),
-            floor + (position.as_vec2() * ITEM_SPACING).extend(height),
-        );
-        taken[room] += 1;
+        vmf.add_point_entity(entity.with("angles", "0 0 0"), take(room)?.1 + Vec3::Z * height);
     }
     if let Some(room) = spec.goal {
-        let floor = floor_centre(layout.cells[room][0], layout.storeys[room]);
-        vmf.add_point_entity(entities::goal(), floor + Vec3::Z * 8.0);
+        vmf.add_point_entity(entities::goal(), middle(room) + Vec3::Z * 8.0);
     }
-    Ok(())
+    Ok(mounts)
 }
 
 pub fn lights(vmf: &mut VmfBuilder, spec: &ResolvedSpec, layout: &RoomLayout) {

@@ -13,6 +13,13 @@ pub const STOREY_HEIGHT: f32 = 80.0;
 /// A button that is shot sits at the top of a shaft, which hides it from all but the floor below.
 pub const SHAFT_HALF_WIDTH: f32 = 32.0;
 pub const SHAFT_DEPTH: f32 = 96.0;
+/// Wide enough for a crate of 40 units that is carried corner first, beside a player.
+pub const DOOR_HALF_WIDTH: f32 = 48.0;
+pub const DOOR_HEIGHT: f32 = 128.0;
+pub const LEDGE_HALF_WIDTH: f32 = 80.0;
+pub const WINDOW_HALF_WIDTH: f32 = 80.0;
+/// The heights of its sill and its lintel.
+pub const WINDOW_HEIGHTS: [f32; 2] = [40.0, 120.0];
 
 /// The middle of a cell's floor.
 pub fn floor_centre(cell: IVec2, storey: i32) -> Vec3 {
@@ -31,6 +38,16 @@ impl CellSide {
     pub fn new(cell: IVec2, storey: i32, direction: IVec2) -> Self {
         let outwards = direction.as_vec2().extend(0.0);
         Self { foot: floor_centre(cell, storey) + outwards * CELL_SIZE / 2.0, outwards }
+    }
+
+    /// The same side, moved until its face is at a point of the floor.
+    pub fn through(self, point: Vec3) -> Self {
+        Self { foot: point + self.outwards * HALF_WALL, ..self }
+    }
+
+    /// A point in front of the side's middle.
+    pub fn point(self, up: f32, inwards: f32) -> Vec3 {
+        self.foot + Vec3::Z * up - self.outwards * inwards
     }
 
     /// A box given by three ranges: from left to right, from the floor up, and from the wall's middle inwards.

@@ -1,4 +1,4 @@
-//! Floors, ceilings and walls, which seal each cell by itself, and the doors in them.
+//! Floors, ceilings and walls, which seal each cell by itself.
 
 use std::collections::HashMap;
 
@@ -6,55 +6,35 @@ use glam::{IVec2, Vec3, vec3};
 use waysmith_map::{Bounds, BoxBrush, NODRAW, VmfBuilder};
 
 use super::dimensions::{
-    CELL_SIZE, CellSide, HALF_WALL, HEADROOM, SHAFT_DEPTH, SHAFT_HALF_WIDTH, STOREY_HEIGHT, floor_centre,
+    CELL_SIZE, CellSide, DOOR_HALF_WIDTH, DOOR_HEIGHT, HALF_WALL, HEADROOM, LEDGE_HALF_WIDTH, SHAFT_DEPTH,
+    SHAFT_HALF_WIDTH, STOREY_HEIGHT, WINDOW_HALF_WIDTH, WINDOW_HEIGHTS, floor_centre,
 };
-use super::signs;
-use crate::entities;
 use crate::grid::DIRECTIONS;
 use crate::layout::RoomLayout;
-use crate::resolved::ResolvedSpec;
+use crate::resolved::{PassageKind, ResolvedSpec};
 
 const FLOOR: &str = "concrete/concretefloor001a";
 const GOAL_FLOOR: &str = "tile/tilefloor001a";
 const CEILING: &str = "concrete/concreteceiling001a";
 const WALL: &str = "concrete/concretewall006a";
 const LEDGE: &str = "props/hazardstrip001a";
-const DOOR: &str = "metal/metalwall087a";
 
 const SLAB_THICKNESS: f32 = 16.0;
-/// Wide enough for a crate of 40 units that is carried corner first, beside a player.
-const DOOR_HALF_WIDTH: f32 = 48.0;
-const DOOR_HEIGHT: f32 = 128.0;
-const LEDGE_HALF_WIDTH: f32 = 80.0;
 const LEDGE_HEADROOM: f32 = 160.0;
 /// How far a baffle reaches into the room.
 const BAFFLE_DEPTH: f32 = 112.0;
 /// The clear height below a baffle.
 const BAFFLE_BOTTOM: f32 = 96.0;
-pub fn doors(vmf: &mut VmfBuilder, spec: &ResolvedSpec, layout: &RoomLayout) {
-    for (number, (passage, &[here, there])) in spec.passages.iter().zip(&layout.openings).enumerate() {
-        let Some(door) = &passage.door else { continue };
-        let storey = layout.storeys[passage.rooms[0]];
-        let sides = [CellSide::new(here, storey, there - here), CellSide::new(there, storey, here - there)];
-
-        let bounds = sides[0].part([-DOOR_HALF_WIDTH, DOOR_HALF_WIDTH], [0.0, DOOR_HEIGHT], [-4.0, 4.0]);
-        vmf.add_brush_entity(entities::door(door), BoxBrush::new(bounds, DOOR));
-        vmf.add_detail(
-            sides.into_iter().flat_map(|side| signs::number(number, side, 0.0, DOOR_HEIGHT + 8.0)).collect(),
-        );
-    }
-}
 
 pub fn walls(vmf: &mut VmfBuilder, spec: &ResolvedSpec, layout: &RoomLayout) {
     let owned = || {
         layout.cells.iter().enumerate().flat_map(|(room, cells)| cells.iter().map(move |cell| (*cell, room)))
     };
     let owners: HashMap<IVec2, usize> = owned().collect();
-    // For the two cells of each passage, in either order: whether it is a door.
-    let mut is_door = HashMap::new();
+    // By the two cells of each passage, in either order.
+    let mut kinds = HashMap::new();
     for (&[a, b], passage) in layout.openings.iter().zip(&spec.passages) {
-        is_door.insert([a, b], passage.door.is_some());
-        is_door.insert([b, a], passage.door.is_some());
+        kinds.extend([([a, b], &passage.kind), ([b, a], &passage.kind)]);
     }
     for ((cell, room), direction) in owned().flat_map(|owned| DIRECTIONS.map(|direction| (owned, direction)))
     {
@@ -71,15 +51,19 @@ pub fn walls(vmf: &mut VmfBuilder, spec: &ResolvedSpec, layout: &RoomLayout) {
         let mut add = |across, up, material| {
             vmf.world.push(BoxBrush::new(side.part(across, up, [-HALF_WALL, HALF_WALL]), material))
         };
-        let (half, lintel) = match is_door.get(&[cell, cell + direction]) {
+        let (half, lintel) = match kinds.get(&[cell, cell + direction]) {
             None => {
                 add([-end, end], [-SLAB_THICKNESS, top], WALL);
                 continue;
             }
-            Some(true) => (DOOR_HALF_WIDTH, DOOR_HEIGHT),
-            Some(false) => {
+            Some(PassageKind::Door(_)) => (DOOR_HALF_WIDTH, DOOR_HEIGHT),
+            Some(PassageKind::Window) => {
+                add([-WINDOW_HALF_WIDTH, WINDOW_HALF_WIDTH], [-SLAB_THICKNESS, WINDOW_HEIGHTS[0]], WALL);
+                (WINDOW_HALF_WIDTH, WINDOW_HEIGHTS[1])
+            }
+            Some(PassageKind::Wall | PassageKind::Drop | PassageKind::Ladder | PassageKind::Lift { .. }) => {
                 add([-LEDGE_HALF_WIDTH, LEDGE_HALF_WIDTH], [-SLAB_THICKNESS, rise], LEDGE);
-                (LEDGE_HALF_WIDTH, rise + LEDGE_HEADROOM)
+                (LEDGE_HALF_WIDTH, HEADROOM.min(rise + LEDGE_HEADROOM))
             }
         };
         add([-end, -half], [-SLAB_THICKNESS, top], WALL);
@@ -91,7 +75,7 @@ pub fn walls(vmf: &mut VmfBuilder, spec: &ResolvedSpec, layout: &RoomLayout) {
 /// Where several ledges look into one room, a player could jump from one to the next with no box.
 /// Baffles hang from the ceiling on both sides of each, and are passed underneath on foot.
 pub fn baffles(vmf: &mut VmfBuilder, spec: &ResolvedSpec, layout: &RoomLayout) {
-    let ledges = || spec.passages.iter().zip(&layout.openings).filter(|(passage, _)| passage.door.is_none());
+    let ledges = || spec.passages.iter().zip(&layout.openings).filter(|(passage, _)| passage.is_ledge());
     for (passage, &[low, high]) in ledges() {
         let room = passage.rooms[0];
         if ledges().filter(|(other, _)| other.rooms[0] == room).count() > 1 {

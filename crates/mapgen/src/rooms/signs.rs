@@ -7,7 +7,7 @@ use waysmith_map::BoxBrush;
 
 use super::dimensions::{CellSide, HALF_WALL};
 
-const LIGHT: &str = "dev/dev_measuregeneric01";
+pub const LIGHT: &str = "dev/dev_measuregeneric01";
 const DARK: &str = "tools/toolsblack";
 const UNIT: f32 = 6.0;
 
@@ -27,12 +27,17 @@ const GAPS: [&[[u8; 4]]; 10] = [
 
 /// A number on a wall, centred on `middle` and standing on `bottom`.
 pub fn number(number: usize, side: CellSide, middle: f32, bottom: f32) -> Vec<BoxBrush> {
+    number_of_size(number, side, middle, bottom, UNIT)
+}
+
+/// The same, five times `unit` high.
+pub fn number_of_size(number: usize, side: CellSide, middle: f32, bottom: f32, unit: f32) -> Vec<BoxBrush> {
     let digits = number.to_string().into_bytes();
     let mut brushes = Vec::new();
     for (place, digit) in digits.iter().enumerate() {
-        let start = middle + (4.0 * place as f32 - 2.0 * digits.len() as f32 + 0.5) * UNIT;
+        let start = middle + (4.0 * place as f32 - 2.0 * digits.len() as f32 + 0.5) * unit;
         let mut add = |block: [u8; 4], layer: f32, material| {
-            let [left, right, low, high] = block.map(|units| f32::from(units) * UNIT);
+            let [left, right, low, high] = block.map(|units| f32::from(units) * unit);
             let depth = [HALF_WALL + layer, HALF_WALL + layer + 1.0];
             brushes.push(BoxBrush::new(
                 side.part([start + left, start + right], [bottom + low, bottom + high], depth),

@@ -128,6 +128,7 @@ fn players(input: GenerateInput, numbered: &NumberedGraph) -> Players {
     Players {
         count,
         starts: starts.into_iter().cycle().take(count as usize).collect(),
+        names: input.config.player_names.iter().map(|name| name.get_ref().trim().to_owned()).collect(),
         gravity_gun: weapon_roles().any(GameRole::is_gravity_gun),
         scope: weapon_roles().any(GameRole::has_scope),
         may_arrive_armed: numbered.anchors.is_entered_from_another_map

@@ -136,7 +136,7 @@ impl SpecComparison<'_> {
         let rooms_of = |items: &[ItemSpec]| Vec::from_iter(items.iter().map(|item| item.room.to_string()));
         assert_eq!(
             Vec::from_iter(level.players.starts.iter().map(|id| self.room(*id))),
-            rooms_of(&spec.spawns)
+            Vec::from_iter(spec.spawns.iter().map(|spawn| spawn.room.to_string()))
         );
         assert_eq!(
             Vec::from_iter(level.boxes.iter().map(|loose| self.room(loose.waypoint.unwrap()))),

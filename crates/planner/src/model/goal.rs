@@ -100,15 +100,17 @@ impl Formula {
         }
     }
 
-    /// Drops the facts about other players, and renumbers this one as player 0. Returns `None` if the whole
+    /// Drops the facts about other players, and numbers the `kept` ones in that order. Returns `None` if the whole
     /// formula is such a fact.
-    pub fn restricted_to(&self, player: usize) -> Option<Self> {
-        let kept_parts =
-            |parts: &[Self]| parts.iter().filter_map(|part| part.restricted_to(player)).collect();
+    pub fn restricted_to(&self, kept: &[usize]) -> Option<Self> {
+        let kept_parts = |parts: &[Self]| parts.iter().filter_map(|part| part.restricted_to(kept)).collect();
+        let renumbered = |fact: &Fact| {
+            let number = kept.iter().position(|player| fact.map_player(|_| *player) == *fact)?;
+            Some(fact.map_player(|_| number))
+        };
         match self {
-            Self::Is(fact) | Self::Not(fact) if fact.map_player(|_| player) != *fact => None,
-            Self::Is(fact) => Some(Self::Is(fact.map_player(|_| 0))),
-            Self::Not(fact) => Some(Self::Not(fact.map_player(|_| 0))),
+            Self::Is(fact) => renumbered(fact).map(Self::Is),
+            Self::Not(fact) => renumbered(fact).map(Self::Not),
             Self::All(parts) => Some(Self::All(kept_parts(parts))),
             Self::Any(parts) => Some(Self::Any(kept_parts(parts))),
         }

@@ -18,6 +18,10 @@ pub struct Name {
     pub entity: Option<u32>,
     /// Whether the entity is a door, which plans say is "used" and not "pressed".
     pub is_door: bool,
+    /// Whether the entity is a trigger, whatever its symbol.
+    pub is_trigger: bool,
+    /// Whether the entity is a lift, which is up when it is open.
+    pub is_lift: bool,
     /// What a player does to it in a plan, where its tool does not tell.
     pub verb: Option<&'static str>,
 }
@@ -28,9 +32,13 @@ impl Name {
         Self { symbol: symbol.into(), ..Self::default() }
     }
 
-    /// Triggers are told by their symbols, which are all that survives in a PDDL file.
-    pub(crate) fn is_trigger(&self) -> bool {
-        self.symbol.strip_prefix("trigger").is_some_and(|number| number.bytes().all(|it| it.is_ascii_digit()))
+    /// In a problem that was read, triggers are told by their symbols, which are all that survives in a PDDL file.
+    pub fn is_trigger(&self) -> bool {
+        self.is_trigger
+            || self
+                .symbol
+                .strip_prefix("trigger")
+                .is_some_and(|number| number.bytes().all(|it| it.is_ascii_digit()))
     }
 
     pub(crate) fn is_button(&self) -> bool {

@@ -4,7 +4,8 @@ use super::goal::PuzzleGoal;
 use super::ids::{EventId, RegionId, VariableId};
 use super::name::Name;
 use super::tools::Tools;
-use super::variables::{Event, Precondition, Variable};
+use super::variables::{Effect, Event, Precondition, Variable};
+use crate::step::Action;
 
 /// A planning task: everything that decides whether a level can be finished.
 #[derive(Clone, Debug, Default)]
@@ -44,6 +45,54 @@ impl Puzzle {
         for (variable, value) in initial_values {
             self.variables[variable].start = value;
         }
+    }
+
+    /// The names of all its objects. One that is in several steps comes several times.
+    pub fn for_each_name(&mut self, mut visit: impl FnMut(&mut Name)) {
+        self.regions.iter_mut().for_each(&mut visit);
+        self.players.iter_mut().for_each(|player| visit(&mut player.name));
+        self.boxes.iter_mut().for_each(|start| visit(&mut start.name));
+        self.weapons.iter_mut().for_each(|weapon| visit(&mut weapon.name));
+        self.plates.iter_mut().for_each(|plate| visit(&mut plate.name));
+        for control in &mut self.controls {
+            visit(&mut control.name);
+            control.lead_up.iter_mut().for_each(|press| visit(&mut press.name));
+        }
+        for variable in &mut self.variables {
+            visit(&mut variable.name);
+            variable.name.mentions.iter_mut().for_each(&mut visit);
+        }
+    }
+
+    /// The same puzzle for some of its players, in that order.
+    pub fn with_players(&self, kept: &[usize]) -> Self {
+        let mut puzzle = self.clone();
+        puzzle.players = kept.iter().map(|player| self.players[*player].clone()).collect();
+        puzzle.goal.formula = self.goal.formula.restricted_to(kept).unwrap_or_default();
+        puzzle
+    }
+
+    /// Whether an action only takes a player from one region to another.
+    pub fn is_walk(&self, action: Action) -> bool {
+        matches!(action, Action::Pass { passage } if self.passages[passage].is_walk())
+    }
+
+    /// Whether every step can be undone at once, because all passages lead both ways and all controls only flip doors.
+    pub(crate) fn is_reversible(&self) -> bool {
+        let leads_back = |passage: &Passage| {
+            let way = (passage.to, passage.from, &passage.precondition);
+            passage.is_walk()
+                && self.passages.iter().any(|back| (back.from, back.to, &back.precondition) == way)
+        };
+        let only_flips = |control: &PuzzleControl| {
+            control.precondition.conditions.is_empty()
+                && self.events[control.event].iter().all(Effect::is_flip)
+        };
+        self.boxes.is_empty()
+            && self.window.is_none()
+            && self.weapons.iter().all(|weapon| weapon.region.is_none())
+            && self.passages.iter().all(leads_back)
+            && self.controls.iter().all(only_flips)
     }
 
     pub(crate) fn initial_values(&self) -> Vec<usize> {
@@ -164,6 +213,11 @@ impl Passage {
             event: None,
             timed_run: None,
         }
+    }
+
+    /// Whether it sets nothing off, and takes neither a box nor haste.
+    pub fn is_walk(&self) -> bool {
+        self.event.is_none() && self.timed_run.is_none() && !self.is_climb()
     }
 
     pub(crate) fn is_climb(&self) -> bool {

@@ -8,6 +8,7 @@ use super::bots_domain::{self, BotsProblem};
 use super::extended::{self, ExtendedWriter};
 use super::facts::ProblemFacts;
 use super::named_goal::{NamedGoal, NoSuchName};
+use super::strips::{StripsTask, TooManyActions};
 use super::{encode, read};
 use crate::model::Puzzle;
 use crate::state::PuzzleState;
@@ -24,6 +25,7 @@ pub struct PddlTask {
 enum PddlEncoding {
     BotsDomain(Box<BotsProblem>),
     Extended { reason: String },
+    Strips(Box<StripsTask>),
 }
 
 /// Why a plan does not solve a task.
@@ -67,23 +69,28 @@ impl PddlTask {
         Self { puzzle, encoding: PddlEncoding::Extended { reason } }
     }
 
+    /// The same puzzle, with the same goal, in plain typed STRIPS.
+    pub fn into_strips(self) -> Result<Self, TooManyActions> {
+        Ok(Self { encoding: PddlEncoding::Strips(Box::new(StripsTask::of(&self.puzzle)?)), ..self })
+    }
+
     /// The puzzle that the steps of this task's plans refer to.
     pub fn puzzle(&self) -> &Puzzle {
         &self.puzzle
     }
 
-    /// Returns `None` for a task in an extended domain.
+    /// Returns `None` for a task in another domain.
     pub fn bots_problem(&self) -> Option<&BotsProblem> {
         match &self.encoding {
             PddlEncoding::BotsDomain(problem) => Some(problem),
-            PddlEncoding::Extended { .. } => None,
+            PddlEncoding::Extended { .. } | PddlEncoding::Strips(_) => None,
         }
     }
 
-    /// What `bots-domain` cannot express, or `None` for a task in `bots-domain`.
+    /// What `bots-domain` cannot express, if the task is in an extended domain.
     pub fn extended_domain_reason(&self) -> Option<&str> {
         match &self.encoding {
-            PddlEncoding::BotsDomain(_) => None,
+            PddlEncoding::BotsDomain(_) | PddlEncoding::Strips(_) => None,
             PddlEncoding::Extended { reason } => Some(reason),
         }
     }
@@ -99,6 +106,7 @@ impl PddlTask {
         match &self.encoding {
             PddlEncoding::BotsDomain(_) => bots_domain::DOMAIN.into(),
             PddlEncoding::Extended { reason } => ExtendedWriter { puzzle: &self.puzzle }.domain(reason),
+            PddlEncoding::Strips(task) => task.domain(&self.puzzle),
         }
     }
 
@@ -107,6 +115,7 @@ impl PddlTask {
         match &self.encoding {
             PddlEncoding::BotsDomain(problem) => problem.text(&self.puzzle),
             PddlEncoding::Extended { .. } => ExtendedWriter { puzzle: &self.puzzle }.problem(),
+            PddlEncoding::Strips(task) => task.problem(&self.puzzle),
         }
     }
 
@@ -115,6 +124,7 @@ impl PddlTask {
         match &self.encoding {
             PddlEncoding::BotsDomain(problem) => problem.ground_actions(state, step),
             PddlEncoding::Extended { .. } => vec![extended::ground_action(state, step)],
+            PddlEncoding::Strips(task) => task.ground_actions(state, step),
         }
     }
 

@@ -24,6 +24,56 @@ const ROUNDS: [RoundLimits; 3] = [
     RoundLimits { abstraction_nodes: 1 << 20, database_entries: 1 << 30, states: usize::MAX },
 ];
 
+impl RoundLimits {
+    /// Builds the round's pattern database, if its abstraction is small enough, and returns its pattern.
+    fn prepare(
+        &self,
+        space: &SearchSpace,
+        (packer, initial): &(StatePacker, Vec<u64>),
+        heuristic: &mut AdmissibleHeuristic,
+        variable_order: &[VariableId],
+        budget: &Budget,
+    ) -> Result<Option<Pattern>, Limit> {
+        let Some(abstraction) = heuristic.abstraction_within(space, self.abstraction_nodes, budget)? else {
+            return Ok(None);
+        };
+        let entries = self.database_entries.min(budget.bytes / 2 / BITSETS_PER_DATABASE * 8);
+        let bits = (entries / abstraction.graph.len()).max(1).ilog2() as usize;
+        let pattern = Pattern::new(&space.successors, variable_order, bits.max(BLOCK_BITS));
+        heuristic.build_database(space.puzzle(), &pattern, pattern.rank(packer, initial), budget)?;
+        Ok(Some(pattern))
+    }
+}
+
+/// Runs a search with the heuristic of each round in turn, until it stays within the round's limit on states.
+pub fn in_rounds<T>(
+    space: &mut SearchSpace,
+    heuristic: &mut AdmissibleHeuristic,
+    variable_order: &[VariableId],
+    budget: &Budget,
+    mut search: impl FnMut(
+        &mut SearchSpace,
+        &mut AdmissibleHeuristic,
+        &(StatePacker, Vec<u64>),
+        Option<&Pattern>,
+        &Budget,
+    ) -> Result<T, Limit>,
+) -> Result<T, Limit> {
+    let start = space.initial_state();
+    for round in &ROUNDS {
+        let pattern = round.prepare(space, &start, heuristic, variable_order, budget)?;
+        let is_last =
+            pattern.as_ref().is_some_and(|pattern| !pattern.is_truncated) || budget.states <= round.states;
+        let round_budget =
+            Budget { states: if is_last { budget.states } else { round.states }, ..budget.clone() };
+        match search(space, heuristic, &start, pattern.as_ref(), &round_budget) {
+            Err(Limit::States) if !is_last => {}
+            outcome => return outcome,
+        }
+    }
+    Err(Limit::States)
+}
+
 /// Finds a shortest path to the goal. Variables enter the pattern in `variable_order` for as long as there is
 /// room.
 pub fn search(
@@ -32,27 +82,15 @@ pub fn search(
     variable_order: &[VariableId],
     budget: &Budget,
 ) -> Result<Option<Vec<PlacementTransition>>, Limit> {
-    let (packer, initial) = space.initial_state();
-    for round in &ROUNDS {
-        let pattern =
-            heuristic.abstraction_within(space, round.abstraction_nodes, budget)?.map(|abstraction| {
-                let entries = round.database_entries.min(budget.bytes / 2 / BITSETS_PER_DATABASE * 8);
-                let bits = (entries / abstraction.graph.len()).max(1).ilog2() as usize;
-                Pattern::new(&space.successors, variable_order, bits.max(BLOCK_BITS))
-            });
-        if let Some(pattern) = &pattern {
-            heuristic.build_database(space.puzzle(), pattern, pattern.rank(&packer, &initial), budget)?;
-        }
-        let is_last =
-            pattern.as_ref().is_some_and(|pattern| !pattern.is_truncated) || budget.states <= round.states;
-        let round_budget =
-            Budget { states: if is_last { budget.states } else { round.states }, ..budget.clone() };
-        match astar(space, heuristic, &packer, pattern.as_ref(), &initial, &round_budget) {
-            Err(Limit::States) if !is_last => {}
-            outcome => return outcome,
-        }
-    }
-    Err(Limit::States)
+    in_rounds(
+        space,
+        heuristic,
+        variable_order,
+        budget,
+        |space, heuristic, (packer, initial), pattern, budget| {
+            astar(space, heuristic, packer, pattern, initial, budget)
+        },
+    )
 }
 
 pub fn search_without_pdb(

@@ -21,7 +21,6 @@ struct NodeEstimate {
 }
 
 pub struct AdmissibleHeuristic {
-    /// For each player with a goal region, the number of passages from each region to it.
     goal_distances: Vec<(usize, Vec<Option<u32>>)>,
     abstraction: Option<Abstraction>,
     /// The largest limit on its nodes with which building the abstraction has been tried.
@@ -32,17 +31,8 @@ pub struct AdmissibleHeuristic {
 
 impl AdmissibleHeuristic {
     pub fn new(puzzle: &Puzzle) -> Self {
-        let mut predecessors = vec![Vec::new(); puzzle.regions.len()];
-        for passage in &puzzle.passages {
-            predecessors[passage.to].push(passage.from);
-        }
-        let mut destinations = puzzle.goal.formula.destinations();
-        destinations.sort_unstable();
-        destinations.dedup_by_key(|(player, _)| *player);
         Self {
-            goal_distances: (destinations.into_iter())
-                .map(|(player, region)| (player, distances_to(region, &predecessors)))
-                .collect(),
+            goal_distances: distances_to_goal(puzzle),
             abstraction: None,
             tried_max_nodes: 0,
             database: PatternDatabase::default(),
@@ -123,6 +113,18 @@ impl AdmissibleHeuristic {
         let (Some(node), Some(pattern)) = (abstract_node, pattern) else { return walking_distance };
         Some(walking_distance?.max(self.database.distance(node, pattern.rank(packer, state))?))
     }
+}
+
+/// For each player with a goal region, the number of passages from each region to it.
+pub fn distances_to_goal(puzzle: &Puzzle) -> Vec<(usize, Vec<Option<u32>>)> {
+    let mut predecessors = vec![Vec::new(); puzzle.regions.len()];
+    for passage in &puzzle.passages {
+        predecessors[passage.to].push(passage.from);
+    }
+    let mut destinations = puzzle.goal.formula.destinations();
+    destinations.sort_unstable();
+    destinations.dedup_by_key(|(player, _)| *player);
+    destinations.into_iter().map(|(player, region)| (player, distances_to(region, &predecessors))).collect()
 }
 
 /// Searches breadth-first, backwards from `goal`.

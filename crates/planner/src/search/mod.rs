@@ -10,15 +10,19 @@
 //! computed on [`state_bitset`]s.
 //!
 //! **Algorithms.** [`astar`] finds shortest plans, [`greedy`] best-first search finds any plan, and
-//! [`dead_ends`] uses both. The [`solver`] is the interface to all three.
+//! [`dead_ends`] uses both. [`helpful`] is for the largest puzzles. [`choices`] and [`forced_trap`] serve the making of puzzles. The [`solver`] is the
+//! interface to them all.
 
 mod abstraction;
 mod astar;
 mod buckets;
 mod budget;
+mod choices;
 mod dead_ends;
+mod forced_trap;
 mod graph;
 mod greedy;
+mod helpful;
 mod heuristic;
 mod pattern_database;
 mod relaxation;
@@ -30,4 +34,6 @@ mod state_registry;
 mod symmetry;
 
 pub use budget::{Budget, Limit, WorkLimit};
+pub use choices::Choices;
+pub(crate) use heuristic::distances_to_goal;
 pub use solver::{Refutation, SearchResult, Solver};

@@ -1,15 +1,17 @@
 //! The interface to the searches.
 
 use super::budget::{Budget, Limit};
+use super::choices::{ChoiceSearch, Choices};
 use super::graph::{PlacementGraph, PlacementTransition};
 use super::heuristic::AdmissibleHeuristic;
 use super::relaxation::DeleteRelaxation;
 use super::space::SearchSpace;
 use super::state_packer::StatePacker;
-use super::{astar, dead_ends, greedy};
+use super::{astar, dead_ends, forced_trap, greedy, helpful};
 use crate::model::{Event, EventId, Puzzle, VariableId};
+use crate::quick::without_detours;
 use crate::state::PuzzleState;
-use crate::step::Step;
+use crate::step::{Action, Step};
 
 /// The result of a search that stayed within its budget.
 #[derive(Clone, Debug, PartialEq)]
@@ -48,6 +50,11 @@ impl Solver {
         Self { space: SearchSpace::new(puzzle), heuristic: AdmissibleHeuristic::new(puzzle) }
     }
 
+    /// The puzzle with its current wiring.
+    pub fn puzzle(&self) -> &Puzzle {
+        self.space.puzzle()
+    }
+
     /// See [`Puzzle::rewire`]. Which events open a time window must not change.
     pub fn rewire(
         &mut self,
@@ -79,6 +86,17 @@ impl Solver {
             let (packer, initial) = solver.space.initial_state();
             greedy::search(&mut solver.space, &packer, relaxation, &initial, |_| false, budget)
         })
+    }
+
+    /// Like [`Self::greedy_plan`], but tries helpful actions alone at first, and takes plain detours out of the plan.
+    pub fn quick_plan(&mut self, budget: &Budget) -> Result<SearchResult, Limit> {
+        let mut result =
+            self.solve(budget, |solver, relaxation| helpful::search(&mut solver.space, relaxation, budget))?;
+        if result == SearchResult::Unsolvable(Refutation::Exhausted) {
+            result = self.greedy_plan(budget)?;
+        }
+        let SearchResult::Solvable(plan) = result else { return Ok(result) };
+        Ok(SearchResult::Solvable(without_detours(self.puzzle(), plan)))
     }
 
     /// Whether the goal can be reached from a state of this puzzle.
@@ -113,12 +131,42 @@ impl Solver {
 
     /// Whether there is any [trap](Self::trap). This is often much faster than finding the shortest.
     pub fn has_trap(&mut self, budget: &Budget) -> Result<bool, Limit> {
+        if self.puzzle().is_reversible() {
+            return Ok(false);
+        }
         self.trim_caches(budget);
         let variable_order = Vec::from_iter(0..self.space.puzzle().variables.len());
         let plan =
             astar::search(&mut self.space, &mut self.heuristic, &variable_order, budget)?.unwrap_or_default();
         Ok(dead_ends::has_dead_end_near(&mut self.space, &plan)
             || !dead_ends::find_traps(&mut self.space, 0, budget)?.is_empty())
+    }
+
+    /// A trap, if it is proved that there is one however players are hindered at the `gated` steps. Those must have no
+    /// effects but those that this puzzle gives them.
+    pub fn forced_trap(&mut self, gated: &[Action], budget: &Budget) -> Result<Option<Vec<Step>>, Limit> {
+        let successors = &self.space.successors;
+        let mut is_doorless = vec![true; successors.operators().count()];
+        for action in gated {
+            is_doorless[successors.operator_id(*action) as usize] = false;
+        }
+        Ok(forced_trap::find(&mut self.space, &is_doorless, budget)?.map(|path| self.space.plan_of(&path)))
+    }
+
+    /// Counts the choices along a plan, which must be a shortest one.
+    pub fn choices(&mut self, plan: &[Step], budget: &Budget) -> Result<Choices, Limit> {
+        self.trim_caches(budget);
+        let variable_order = self.explore_relaxation().variables_by_relevance(self.puzzle());
+        let Self { space, heuristic } = self;
+        astar::in_rounds(
+            space,
+            heuristic,
+            &variable_order,
+            budget,
+            |space, heuristic, (packer, initial), pattern, budget| {
+                ChoiceSearch { space, heuristic, packer, pattern, budget }.run(initial, plan)
+            },
+        )
     }
 
     /// Whether the delete relaxation has a plan. If it has none, the puzzle is unsolvable.

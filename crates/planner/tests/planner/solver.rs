@@ -22,7 +22,8 @@ enum PuzzleClass {
 fn check(seed: u64, puzzle: &Puzzle, expected: &Exploration) -> PuzzleClass {
     let (mut solver, budget) = (Solver::new(puzzle), Budget::default());
     let result = solver.shortest_plan(&budget).unwrap();
-    let (shortest, quick) = (result.clone().plan(), solver.greedy_plan(&budget).unwrap().plan());
+    let (shortest, quick) = (result.clone().plan(), solver.quick_plan(&budget).unwrap().plan());
+    assert_eq!(solver.greedy_plan(&budget).unwrap().plan().is_some(), quick.is_some());
     assert_eq!(shortest.as_ref().map(Vec::len), expected.shortest, "seed {seed}");
     assert_eq!(quick.is_some(), shortest.is_some(), "seed {seed}");
     for plan in shortest.iter().chain(&quick) {

@@ -78,7 +78,7 @@ pub fn start_points(level: &Level, count: usize) -> Vec<StartPoint> {
 pub fn players_and_items(level: &Level, starts: &[StartPoint], optimism: Optimism) -> Puzzle {
     let weapons = weapons(level, optimism);
     let players = starts.iter().enumerate().map(|(index, start)| PlayerStart {
-        name: Name::plain(format!("bot{index}")),
+        name: Name { label: level.players.name(index), ..Name::plain(format!("bot{index}")) },
         region: start.waypoint,
         team: start.team,
         weapons: vec![weapons.len() - 1],

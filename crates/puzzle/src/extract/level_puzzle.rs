@@ -117,6 +117,7 @@ impl LevelPuzzle {
         }
         let (mut puzzle, mut region_map) = reduce_with_ladders(level, puzzle, options);
         name_regions(level, &mut puzzle, &mut region_map, &places.waypoints);
+        names::label_objects(level, &mut puzzle);
         region_map.truncate(level.waypoints.len());
         Ok(Self {
             puzzle,

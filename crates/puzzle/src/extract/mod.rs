@@ -33,6 +33,6 @@ mod timed_runs;
 pub use causal_graph::devices_driven_by_map;
 pub use doubts::{Doubt, is_proved_unsolvable};
 pub use level_puzzle::{LevelPuzzle, NoStart};
-pub use names::describe_entity;
 pub use names::device_state_of;
+pub use names::{describe_entity, is_key};
 pub use options::{ExtractOptions, Optimism};

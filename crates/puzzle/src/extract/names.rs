@@ -4,12 +4,14 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 
+use glam::Vec3;
 use itertools::Itertools;
 use waysmith_game::{ClassTrait, EntityClass};
 use waysmith_level::{
-    Area, Device, DeviceId, DeviceState, EntityRef, Level, Mechanism, Waypoint, coordinates,
+    Activation, Area, Control, Device, DeviceId, DeviceInput, DeviceState, DoorRole, EntityRef, Level,
+    Mechanism, Waypoint, coordinates,
 };
-use waysmith_planner::{Name, RegionId, RegionMap};
+use waysmith_planner::{Name, Puzzle, RegionId, RegionMap};
 
 use super::settling::{NEVER, RestState, StateInterval};
 use super::tables::IoTables;
@@ -49,7 +51,7 @@ pub fn describe_entity(label: &EntityRef) -> String {
 
 /// The symbol is the kind followed by the index, such as `door3`.
 pub fn entity_name(kind: &str, index: usize, label: &EntityRef) -> Name {
-    with_symbol(format!("{kind}{index}"), label)
+    Name { is_trigger: kind == "trigger", ..with_symbol(format!("{kind}{index}"), label) }
 }
 
 /// The entity's name, or else its class, followed by an index: `east_bridge_20`. No other symbol has an underscore,
@@ -70,6 +72,8 @@ fn with_symbol(symbol: String, label: &EntityRef) -> Name {
         description: describe_entity(label),
         entity: Some(label.entity),
         verb: None,
+        is_trigger: false,
+        is_lift: false,
         is_door: EntityClass::named(&label.class).has_trait(ClassTrait::Door),
     }
 }
@@ -240,11 +244,67 @@ pub fn region_names(
             region,
             Name {
                 description: describe_region(&areas, members[region].first().copied()),
+                label: surrounding_trigger(level, &members[region]).unwrap_or_default(),
                 ..Name::plain(symbol)
             },
         ));
     }
     named
+}
+
+/// The name of the trigger, such as a plate, that all of a region's waypoints lie in.
+fn surrounding_trigger(level: &Level, waypoints: &[&Waypoint]) -> Option<String> {
+    let margin = Vec3::new(level.player.width / 2.0, level.player.width / 2.0, 1.0);
+    let surrounds = |[min, max]: [Vec3; 2]| {
+        !waypoints.is_empty()
+            && waypoints.iter().all(|it| it.position.clamp(min - margin, max + margin) == it.position)
+    };
+    let mut touched =
+        level.triggers.iter().filter(|it| it.by.contains(&Activation::Touch) && !it.label.name.is_empty());
+    touched.find(|trigger| trigger.bounds.is_some_and(surrounds)).map(|trigger| trigger.label.name.clone())
+}
+
+/// Has plans call each entity by its `targetname`, if no other has that, and each weapon by its class.
+pub fn label_objects(level: &Level, puzzle: &mut Puzzle) {
+    let mut names = Vec::new();
+    puzzle.for_each_name(|name| names.extend(name.entity.map(|entity| (entity, name.alias.clone()))));
+    let uses = names.iter().unique().counts_by(|(_, alias)| alias.to_lowercase());
+    let lifts = level
+        .doors
+        .iter()
+        .filter(|door| door.role == Some(DoorRole::Lift))
+        .map(|door| door.label.entity)
+        .collect_vec();
+    let keys =
+        level.buttons.iter().filter(|button| is_key(level, button)).map(|key| key.label.entity).collect_vec();
+    puzzle.for_each_name(|name| {
+        let Some(entity) = name.entity else { return };
+        if name.alias.is_empty() {
+            // It has no name, or its symbol is its name.
+            let is_named =
+                level.devices.iter().any(|it| it.label.entity == entity && !it.label.name.is_empty());
+            name.label = if is_named { name.symbol.clone() } else { String::new() };
+        } else if uses[&name.alias.to_lowercase()] == 1 {
+            name.label = name.alias.clone();
+        }
+        name.is_lift = lifts.contains(&entity);
+        name.verb = keys.contains(&entity).then_some("takes");
+    });
+    let classes = puzzle.weapons.iter().counts_by(|weapon| weapon.name.alias.clone());
+    for weapon in puzzle.weapons.iter_mut().filter(|weapon| classes[&weapon.name.alias] == 1) {
+        weapon.name.label = weapon.name.alias.clone();
+    }
+}
+
+/// A key is a button that unlocks a door and is then gone.
+pub fn is_key(level: &Level, button: &Control) -> bool {
+    let sends = |input, is_own: bool| {
+        level
+            .wires
+            .iter()
+            .any(|wire| wire.from == button.device && wire.input == input && (wire.to == wire.from) == is_own)
+    };
+    sends(DeviceInput::Unlock, false) && sends(DeviceInput::Kill, true)
 }
 
 fn describe_region(areas: &[&str], waypoint: Option<&Waypoint>) -> String {

@@ -1,4 +1,4 @@
-//! Both PDDL domains, checked by Fast Downward and a plan validator. `.ci/run` installs them; `python3` must
+//! The PDDL domains, checked by Fast Downward, pyperplan and a plan validator. `.ci/run` installs them; `python3` must
 //! find their packages.
 
 use std::fs;
@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use rayon::prelude::*;
 use waysmith_planner::external::{FAST_DOWNWARD, PlanQuality, PlannerAnswer, run_planner};
-use waysmith_planner::{Budget, PddlTask, Solver};
+use waysmith_planner::{Budget, PddlTask, Puzzle, Solver};
 
 use crate::{random, scenes};
 
@@ -62,17 +62,47 @@ fn check(name: &str, task: &PddlTask) -> (bool, bool) {
     (task.extended_domain_reason().is_none(), ours.is_some())
 }
 
-#[test]
-#[ignore = "needs up-fast-downward and unified-planning"]
-fn fast_downward_finds_the_same_lengths_and_our_plans_validate() {
+fn puzzles() -> Vec<(String, Puzzle)> {
     let drawn = (0..80).map(|seed| (format!("seed {seed}"), random::puzzle(seed)));
     let built = scenes::cases()
         .into_iter()
         .map(|case| (case.name.to_owned(), case.extract(&case.scene)[0].puzzle.clone()));
-    let kinds: Vec<_> = Vec::from_iter(drawn.chain(built))
-        .into_par_iter()
-        .map(|(name, puzzle)| check(&name, &PddlTask::of(puzzle)))
-        .collect();
+    drawn.chain(built).collect()
+}
+
+#[test]
+#[ignore = "needs up-fast-downward and pyperplan"]
+fn lmcut_and_pyperplan_find_plans_of_the_same_length_in_strips() {
+    puzzles().into_par_iter().for_each(|(name, puzzle)| {
+        let ours =
+            Solver::new(&puzzle).shortest_plan(&Budget::default()).unwrap().plan().map(|plan| plan.len());
+        let (task, folder) = (PddlTask::of(puzzle).into_strips().expect(&name), tempfile::tempdir().unwrap());
+        let [domain, problem] = ["domain.pddl", "problem.pddl"].map(|name| folder.path().join(name));
+        fs::write(&domain, task.domain()).unwrap();
+        fs::write(&problem, task.problem()).unwrap();
+        assert!(task.domain().contains("(:requirements :strips :typing)"));
+        let by_lmcut =
+            match run_planner(FAST_DOWNWARD, [&domain, &problem], PlanQuality::OptimalStrips, TIME_LIMIT)
+                .expect(&name)
+            {
+                PlannerAnswer::Plan(plan) => Some(task.replay(&plan).expect(&name).len()),
+                PlannerAnswer::Unsolvable => None,
+                PlannerAnswer::Undecided(what) => panic!("{name}: Fast Downward {what}"),
+            };
+        let output =
+            Command::new("pyperplan").args(["--search", "bfs"]).args([&domain, &problem]).output().unwrap();
+        assert!(output.status.success(), "{name}: {output:?}");
+        let solution = fs::read_to_string(folder.path().join("problem.pddl.soln")).ok();
+        let by_pyperplan = solution.map(|text| task.replay(&text).expect(&name).len());
+        assert_eq!([by_lmcut, by_pyperplan], [ours; 2], "{name}");
+    });
+}
+
+#[test]
+#[ignore = "needs up-fast-downward and unified-planning"]
+fn fast_downward_finds_the_same_lengths_and_our_plans_validate() {
+    let kinds: Vec<_> =
+        puzzles().into_par_iter().map(|(name, puzzle)| check(&name, &PddlTask::of(puzzle))).collect();
     for kind in [(true, true), (true, false), (false, true), (false, false)] {
         let count = kinds.iter().filter(|other| **other == kind).count();
         println!("in bots-domain: {}, solvable: {}: {count}", kind.0, kind.1);

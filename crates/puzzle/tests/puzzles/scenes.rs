@@ -333,7 +333,7 @@ pub fn heights() -> Vec<SceneCase> {
         SceneCase::new(
             "a lift that comes back",
             with(shaft().brush_entity(lift().with("wait", 3), PLATFORM), aboard("lift,Open,,0,-1")),
-            Plan("presses runs"),
+            Plan("presses rides"),
         ),
         SceneCase {
             game: "tf2",

@@ -1,7 +1,10 @@
 //! Bounds that hold for every wiring of a layout. They come from the relaxation in which its doors are always
 //! open.
 
-use waysmith_planner::{Budget, Condition, Puzzle, SearchResult, Solver};
+use itertools::Itertools;
+use waysmith_planner::{
+    Action, Budget, Condition, Precondition, Puzzle, SearchResult, Solver, describe_plan,
+};
 
 use super::rejection::{BatchError, Rejection};
 use super::request::{BatchRequest, BatchStrategy};
@@ -17,16 +20,15 @@ pub fn check_feasible(
     if request.strategy == BatchStrategy::Unsolvable {
         return Ok(());
     }
-    if request.cooperation && layout.puzzle().players.len() < 2 {
+    if (request.cooperation || request.all_players) && layout.puzzle().players.len() < 2 {
         return impossible(Rejection::Cooperation, "there is only one player".into());
     }
-    if request.every_button
-        && let Some(button) = layout.button_events.iter().position(Vec::is_empty)
-    {
+    let every_button = request.every_button || request.every_element;
+    if every_button && let Some(button) = layout.button_events.iter().position(Vec::is_empty) {
         return impossible(Rejection::IdleButton, format!("nobody can press {}", layout.buttons[button]));
     }
     let buttons = layout.buttons.len();
-    let min_presses = request.presses.min.max(if request.every_button { buttons } else { 0 });
+    let min_presses = request.presses.min.max(if every_button { buttons } else { 0 });
     if !request.presses.contains(min_presses) {
         return impossible(Rejection::Presses, format!("each of the {buttons} buttons is to be pressed"));
     }
@@ -47,7 +49,41 @@ pub fn check_feasible(
     if request.steps.max.is_some_and(|max| max < min_steps) {
         return impossible(Rejection::Steps, format!("no wiring can take fewer than {min_steps}"));
     }
-    Ok(())
+    match request.trap_free.then(|| forced_trap(layout, budget)).flatten() {
+        Some(why) => impossible(Rejection::Trap, why),
+        None => Ok(()),
+    }
+}
+
+/// The proof in words, if every solvable wiring has a trap.
+fn forced_trap(layout: &PuzzleLayout, budget: &Budget) -> Option<String> {
+    let (puzzle, open) = (layout.puzzle(), with_doors_open(layout));
+    let is_gated =
+        |needs: &Precondition| needs.conditions.iter().any(|it| layout.door_of(it.variable).is_some());
+    let mut gated = Vec::new();
+    for passage in puzzle.passages.iter().positions(|it| is_gated(&it.precondition)) {
+        gated.extend([Action::Pass { passage }, Action::Hoist { passage, box_id: 0 }]);
+    }
+    gated.extend(
+        puzzle
+            .controls
+            .iter()
+            .positions(|it| is_gated(&it.precondition))
+            .map(|control| Action::Press { control }),
+    );
+    for plate in puzzle.plates.iter().positions(|it| is_gated(&it.precondition)) {
+        gated.extend([Action::Load { plate, box_id: 0 }, Action::Unload { plate, box_id: 0 }]);
+    }
+    let trap = Solver::new(&open).forced_trap(&gated, budget).ok()??;
+    let steps = describe_plan(&open, &trap)
+        .into_iter()
+        .zip(1..)
+        .map(|(words, number)| format!("\n  {number:>4}. {words}"));
+    Some(format!(
+        "every way to the goal passes a place from which players can lose it for good without going through a door, so \
+         no wiring prevents that. With all doors open, they lose it by these steps:{}",
+        String::from_iter(steps)
+    ))
 }
 
 /// An upper bound on the number of regions that players can reach.

@@ -1,15 +1,18 @@
-//! Solves a wiring, checks it against a request, and scores how near it comes.
+//! Solves a puzzle, checks it against a request, and scores how near it comes.
 
-use std::sync::{Mutex, PoisonError};
+use std::collections::BTreeMap;
 
-use waysmith_planner::{Action, Budget, Formula, Limit, Puzzle, PuzzleGoal, SearchResult, Solver, Step};
+use itertools::Itertools;
+use waysmith_planner::{Action, Budget, Formula, Limit, Puzzle, PuzzleGoal, Solver, Step, lower_bound};
 
+use super::elements::{Element, all_elements, used_elements};
+use super::measures::{Measure, Measures};
 use super::playtest::playtest;
 use super::rejection::Rejection;
 use super::request::{BatchRequest, BatchStrategy};
-use crate::wirings::{PuzzleLayout, Wiring};
+use super::solution::Solution;
 
-// Scores are in steps of a shortest plan.
+// Scores are in units of what the search is for, which is steps of a shortest plan unless the request says otherwise.
 /// The cost of each constraint that is violated or not yet checked, and of each unit by which a range is
 /// missed.
 const VIOLATION_PENALTY: i64 = 6;
@@ -18,17 +21,23 @@ const SCORE_PER_REGION: i64 = 3;
 const WRONG_SOLVABILITY_SCORE: i64 = -1_000_000;
 const WORST_SCORE: i64 = 2 * WRONG_SOLVABILITY_SCORE;
 
-#[derive(Clone, Copy)]
+#[derive(Clone)]
 pub struct Evaluation {
-    /// The [merit](super::AcceptedWiring::merit) of a wiring that meets the request.
+    /// The [merit](super::AcceptedDesign::merit) of a puzzle that meets the request.
     pub outcome: Result<usize, Rejection>,
-    /// The objective that parallel tempering maximises. It also ranks rejected wirings.
+    /// The objective that parallel tempering maximises. It also ranks rejected puzzles.
     pub score: i64,
+    /// Empty for a puzzle that is rejected or unsolvable.
+    pub solution: Solution,
 }
 
 impl Evaluation {
     fn rejected(rejection: Rejection, score: i64) -> Self {
-        Self { outcome: Err(rejection), score }
+        Self { outcome: Err(rejection), score, solution: Solution::default() }
+    }
+
+    pub fn hopeless(rejection: Rejection) -> Self {
+        Self::rejected(rejection, WORST_SCORE)
     }
 }
 
@@ -36,182 +45,200 @@ pub fn count_presses(plan: &[Step]) -> usize {
     plan.iter().filter(|step| matches!(step.action, Action::Press { .. })).count()
 }
 
-/// Lends evaluators to threads, so that their solvers' caches are reused.
-pub struct EvaluatorPool<'a> {
-    layout: &'a PuzzleLayout,
-    pub budget: Budget,
-    idle: Mutex<Vec<WiringEvaluator<'a>>>,
+fn copy_wiring(puzzle: &Puzzle, solver: &mut Solver) {
+    let initial_values = puzzle.variables.iter().map(|variable| variable.start).enumerate();
+    solver.rewire(puzzle.events.iter().cloned().enumerate(), initial_values);
 }
 
-impl<'a> EvaluatorPool<'a> {
-    pub fn new(layout: &'a PuzzleLayout, budget: Budget) -> Self {
-        Self { layout, budget, idle: Mutex::default() }
-    }
-
-    pub fn with<T>(&self, work: impl FnOnce(&mut WiringEvaluator<'a>) -> T) -> T {
-        let idle = || self.idle.lock().unwrap_or_else(PoisonError::into_inner);
-        let spare = idle().pop();
-        let mut evaluator = spare.unwrap_or_else(|| WiringEvaluator::new(self.layout, self.budget.clone()));
-        let result = work(&mut evaluator);
-        idle().push(evaluator);
-        result
-    }
+/// What an evaluation needs to know of a puzzle besides what its solver has.
+pub struct Candidate<'a> {
+    /// The symbols of the buttons that `--every-button` is about. One that the puzzle lacks does not matter.
+    pub buttons: Vec<&'a str>,
+    /// The puzzle as bots get it.
+    pub playable: &'a dyn Fn() -> Puzzle,
+    pub solution: fn(&Puzzle, &[Step]) -> Solution,
 }
 
-/// The solvers for one layout. Each is made when it is first needed, and then rewired for every wiring.
-pub struct WiringEvaluator<'a> {
-    layout: &'a PuzzleLayout,
+/// The solvers for one layout. Each is made when it is first needed, and then serves every wiring.
+pub struct Evaluator {
     pub budget: Budget,
-    solver: Solver,
-    /// For each player, a solver of the puzzle without the others.
-    solo_solvers: Vec<Option<Solver>>,
+    pub solver: Solver,
+    /// For some of the players, a solver of the puzzle without the others.
+    team_solvers: BTreeMap<Vec<usize>, Solver>,
     /// For each region, a solver whose goal is that some player gets there.
     region_solvers: Vec<Option<Solver>>,
 }
 
-impl<'a> WiringEvaluator<'a> {
-    fn new(layout: &'a PuzzleLayout, budget: Budget) -> Self {
-        let puzzle = layout.puzzle();
-        Self {
-            layout,
-            budget,
-            solver: Solver::new(puzzle),
-            solo_solvers: puzzle.players.iter().map(|_| None).collect(),
-            region_solvers: puzzle.regions.iter().map(|_| None).collect(),
-        }
+impl Evaluator {
+    pub fn new(puzzle: &Puzzle, budget: Budget) -> Self {
+        let region_solvers = puzzle.regions.iter().map(|_| None).collect();
+        Self { budget, solver: Solver::new(puzzle), team_solvers: BTreeMap::new(), region_solvers }
     }
 
-    pub fn solver_for(&mut self, wiring: &Wiring) -> &mut Solver {
-        self.layout.wire(&mut self.solver, wiring);
-        &mut self.solver
+    /// A shortest plan or, with `quick`, any that has no plain detours.
+    pub fn plan(&mut self, quick: bool) -> Result<Option<Vec<Step>>, Limit> {
+        let result = if quick {
+            self.solver.quick_plan(&self.budget)
+        } else {
+            self.solver.shortest_plan(&self.budget)
+        };
+        Ok(result?.plan())
     }
 
-    pub fn solve(&mut self, wiring: &Wiring) -> Result<SearchResult, Limit> {
-        self.layout.wire(&mut self.solver, wiring);
-        self.solver.shortest_plan(&self.budget)
-    }
-
-    /// Running out of memory or states only rejects the wiring. Running out of time or work is an error.
-    pub fn evaluate(&mut self, request: &BatchRequest, wiring: &Wiring) -> Result<Evaluation, Limit> {
-        match self.try_evaluate(request, wiring) {
-            Err(Limit::Memory | Limit::States) => Ok(Evaluation::rejected(Rejection::Undecided, WORST_SCORE)),
+    /// Running out of memory or states only rejects the puzzle. Running out of time or work is an error.
+    pub fn evaluate(&mut self, request: &BatchRequest, candidate: &Candidate) -> Result<Evaluation, Limit> {
+        match self.try_evaluate(request, candidate) {
+            Err(Limit::Memory | Limit::States) => Ok(Evaluation::hopeless(Rejection::Undecided)),
             result => result,
         }
     }
 
-    fn try_evaluate(&mut self, request: &BatchRequest, wiring: &Wiring) -> Result<Evaluation, Limit> {
-        if !wiring.open.iter().all(|door| wiring.toggles.iter().any(|doors| doors.contains(door))) {
-            return Ok(Evaluation::rejected(Rejection::OpenDoors, WORST_SCORE));
-        }
-        Ok(match (self.solve(wiring)?.plan(), request.strategy) {
+    fn try_evaluate(&mut self, request: &BatchRequest, candidate: &Candidate) -> Result<Evaluation, Limit> {
+        Ok(match (self.plan(request.quick)?, request.strategy) {
             (Some(_), BatchStrategy::Unsolvable) => {
                 Evaluation::rejected(Rejection::Solvable, WRONG_SOLVABILITY_SCORE)
             }
             (Some(plan), BatchStrategy::Draw | BatchStrategy::Hardest) => {
-                self.evaluate_solvable(request, wiring, &plan)?
+                self.evaluate_solvable(request, candidate, &plan)?
             }
             (None, BatchStrategy::Draw) => {
                 Evaluation::rejected(Rejection::Unsolvable, WRONG_SOLVABILITY_SCORE)
             }
             (None, BatchStrategy::Hardest) => {
                 // The further the players get, the nearer the wiring is to being solvable.
-                let reached = self
-                    .solver
-                    .relaxed_reachability()
-                    .into_iter()
-                    .flatten()
-                    .filter(|is_reached| *is_reached)
-                    .count();
+                let reached =
+                    self.solver.relaxed_reachability().into_iter().flatten().filter(|is_reached| *is_reached);
                 Evaluation::rejected(
                     Rejection::Unsolvable,
-                    WRONG_SOLVABILITY_SCORE + SCORE_PER_REGION * reached as i64,
+                    WRONG_SOLVABILITY_SCORE + SCORE_PER_REGION * reached.count() as i64,
                 )
             }
             (None, BatchStrategy::Unsolvable) => {
-                let regions = self.count_explorable(wiring)?;
-                Evaluation { outcome: Ok(regions), score: SCORE_PER_REGION * regions as i64 }
+                let regions = self.count_explorable()?;
+                Evaluation {
+                    outcome: Ok(regions),
+                    score: SCORE_PER_REGION * regions as i64,
+                    solution: Solution::default(),
+                }
             }
         })
     }
 
-    /// Checks the cheap constraints first. When one fails, the requested costly ones after it count as
-    /// violated.
+    /// Checks the cheap constraints first. When one fails, the requested costly ones after it count as violated.
     fn evaluate_solvable(
         &mut self,
         request: &BatchRequest,
-        wiring: &Wiring,
+        candidate: &Candidate,
         plan: &[Step],
     ) -> Result<Evaluation, Limit> {
+        let (counts, puzzle) = ([plan.len(), count_presses(plan)], self.solver.puzzle().clone());
+        let choices = request
+            .asks_for(Measure::WrongChoices)
+            .then(|| self.solver.choices(plan, &self.budget))
+            .transpose()?;
+        let measures = Measures::of(&puzzle, plan, choices);
+        let value = |measure: Measure| measure.pick(counts, &measures).unwrap_or(0);
+        let merit =
+            request.objective.map_or(plan.len(), |objective| objective.merit(value(objective.measure)));
+
+        let mut elements = if request.every_element { all_elements(&puzzle) } else { Vec::new() };
+        if request.every_button || request.every_element {
+            elements = elements
+                .into_iter()
+                .chain(candidate.buttons.iter().copied().map(Element::Control))
+                .unique()
+                .collect();
+        }
+        let used = used_elements(&puzzle, plan);
+        let unused = elements.iter().filter(|element| !used.contains(element)).count();
+        let [teamwork, usefulness, trap_free] =
+            [request.cooperation || request.all_players, !elements.is_empty(), request.trap_free]
+                .map(usize::from);
         let rejected = |rejection, violations: usize| {
-            Ok(Evaluation::rejected(rejection, plan.len() as i64 - VIOLATION_PENALTY * violations as i64))
+            Ok(Evaluation::rejected(rejection, merit as i64 - VIOLATION_PENALTY * violations as i64))
         };
-        let [cooperation, every_button, trap_free] =
-            [request.cooperation, request.every_button, request.trap_free].map(usize::from);
-        let unpressed = if request.every_button { self.count_unpressed(plan) } else { 0 };
-        let steps_off = request.steps.distance_to(plan.len());
-        let presses_off = request.presses.distance_to(count_presses(plan));
-        if steps_off + presses_off > 0 {
-            let rejection = if steps_off > 0 { Rejection::Steps } else { Rejection::Presses };
-            return rejected(
-                rejection,
-                steps_off + presses_off + unpressed + cooperation + every_button + trap_free,
-            );
+
+        let fewest_steps =
+            if request.quick && request.steps.min > 0 { lower_bound(&puzzle) } else { plan.len() };
+        let misses = [
+            (
+                Rejection::Steps,
+                request.steps.distance_to(plan.len()).max(request.steps.distance_to(fewest_steps)),
+            ),
+            (Rejection::Presses, request.presses.distance_to(counts[1])),
+            (
+                Rejection::Measures,
+                request.ranges.iter().map(|(measure, range)| range.distance_to(value(*measure))).sum(),
+            ),
+        ];
+        if let Some((rejection, _)) = misses.iter().find(|(_, distance)| *distance > 0) {
+            let distance: usize = misses.iter().map(|(_, distance)| distance).sum();
+            return rejected(*rejection, distance + unused + teamwork + usefulness + trap_free);
         }
-        if request.cooperation && self.can_finish_alone(wiring)? {
-            return rejected(Rejection::Cooperation, unpressed + cooperation + every_button + trap_free);
+        if teamwork > 0 && self.can_fewer_finish(request)? {
+            return rejected(Rejection::Cooperation, unused + teamwork + usefulness + trap_free);
         }
-        if request.every_button && (unpressed > 0 || self.has_idle_button(wiring, plan.len())?) {
-            return rejected(Rejection::IdleButton, unpressed + every_button + trap_free);
+        if unused > 0 || self.has_idle(&elements, plan.len(), request.quick)? {
+            return rejected(Rejection::IdleButton, unused + usefulness + trap_free);
         }
-        if request.trap_free {
-            self.layout.wire(&mut self.solver, wiring);
-            if self.solver.has_trap(&self.budget)? {
-                return rejected(Rejection::Trap, 1);
-            }
+        if request.trap_free && self.solver.has_trap(&self.budget)? {
+            return rejected(Rejection::Trap, 1);
         }
         if let Some(required) = request.played
             && required.is_filter()
-            && !playtest(self.layout.task(wiring).puzzle(), required.games)
+            && !playtest(&(candidate.playable)(), required.games)
                 .is_some_and(|played| played.meets(&required))
         {
             return rejected(Rejection::Played, 1);
         }
-        Ok(Evaluation { outcome: Ok(plan.len()), score: plan.len() as i64 })
+        Ok(Evaluation {
+            outcome: Ok(merit),
+            score: merit as i64,
+            solution: (candidate.solution)(&puzzle, plan),
+        })
     }
 
-    /// The number of buttons that a plan never presses.
-    fn count_unpressed(&self, plan: &[Step]) -> usize {
-        let controls = &self.layout.puzzle().controls;
-        let sets_off = |step: &Step, events: &[usize]| matches!(step.action, Action::Press { control } if events.contains(&controls[control].event));
-        self.layout
-            .button_events
-            .iter()
-            .filter(|events| !plan.iter().any(|step| sets_off(step, events)))
-            .count()
-    }
-
-    /// Whether some button can be disconnected without changing the length of the shortest plan.
-    fn has_idle_button(&mut self, wiring: &Wiring, steps: usize) -> Result<bool, Limit> {
-        for button in 0..wiring.toggles.len() {
-            let mut without = wiring.clone();
-            without.toggles[button].clear();
-            if self.solve(&without)?.plan().is_some_and(|plan| plan.len() == steps) {
+    /// Whether one of the elements can be taken out without making the shortest plan longer. With `quick` that is
+    /// assumed of each without which the delete relaxation has a plan.
+    fn has_idle(&self, elements: &[Element], steps: usize, quick: bool) -> Result<bool, Limit> {
+        for element in elements {
+            let mut solver = Solver::new(&element.removed_from(self.solver.puzzle()));
+            if solver.is_relaxed_solvable()
+                && (quick
+                    || solver.shortest_plan(&self.budget)?.plan().is_some_and(|plan| plan.len() <= steps))
+            {
                 return Ok(true);
             }
         }
         Ok(false)
     }
 
-    fn can_finish_alone(&mut self, wiring: &Wiring) -> Result<bool, Limit> {
-        let puzzle = self.layout.puzzle();
-        for (player, solver) in self.solo_solvers.iter_mut().enumerate() {
-            let solver = solver.get_or_insert_with(|| {
-                let mut solo = Puzzle { players: vec![puzzle.players[player].clone()], ..puzzle.clone() };
-                solo.goal.formula = puzzle.goal.formula.restricted_to(player).unwrap_or_default();
-                Solver::new(&solo)
-            });
-            self.layout.wire(solver, wiring);
-            if solver.shortest_plan(&self.budget)?.plan().is_some() {
+    /// Whether one player can finish, or with `all_players` all but one.
+    fn can_fewer_finish(&mut self, request: &BatchRequest) -> Result<bool, Limit> {
+        let puzzle = self.solver.puzzle();
+        let size = if request.all_players { puzzle.players.len() - 1 } else { 1 };
+        let starts = |team: &Vec<usize>| {
+            team.iter()
+                .map(|it| &puzzle.players[*it])
+                .map(|it| (it.region, it.team, it.carries, it.weapons.clone()))
+                .collect_vec()
+        };
+        // Players who start alike may still differ in where they must go.
+        let teams = (0..puzzle.players.len()).combinations(size);
+        for team in
+            teams.unique_by(|team| (starts(team), format!("{:?}", puzzle.goal.formula.restricted_to(team))))
+        {
+            let solver = self
+                .team_solvers
+                .entry(team)
+                .or_insert_with_key(|team| Solver::new(&puzzle.with_players(team)));
+            copy_wiring(puzzle, solver);
+            let result = if request.quick {
+                solver.greedy_plan(&self.budget)
+            } else {
+                solver.shortest_plan(&self.budget)
+            };
+            if result?.plan().is_some() {
                 return Ok(true);
             }
         }
@@ -219,9 +246,9 @@ impl<'a> WiringEvaluator<'a> {
     }
 
     /// The number of regions that some player can reach, each by a plan of its own.
-    pub fn count_explorable(&mut self, wiring: &Wiring) -> Result<usize, Limit> {
-        let puzzle = self.layout.puzzle();
-        let relaxed = self.solver_for(wiring).relaxed_reachability();
+    pub fn count_explorable(&mut self) -> Result<usize, Limit> {
+        let puzzle = self.solver.puzzle();
+        let relaxed = self.solver.relaxed_reachability();
         let mut is_reached = vec![false; puzzle.regions.len()];
         for region in (0..puzzle.regions.len()).rev() {
             if is_reached[region] || !relaxed.iter().any(|of_player| of_player[region]) {
@@ -234,7 +261,7 @@ impl<'a> WiringEvaluator<'a> {
                 };
                 Solver::new(&Puzzle { goal, ..puzzle.clone() })
             });
-            self.layout.wire(solver, wiring);
+            copy_wiring(puzzle, solver);
             let Some(plan) = solver.shortest_plan(&self.budget)?.plan() else { continue };
             is_reached[region] = true;
             // The regions on the way need no search of their own.

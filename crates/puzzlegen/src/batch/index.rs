@@ -5,8 +5,10 @@ use std::collections::BTreeMap;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+use super::measures::Measures;
 use super::playtest::PlayedDifficulty;
 use super::request::BatchRequest;
+use super::source::Design;
 use crate::wirings::Wiring;
 
 /// The version of `index.json` that is written.
@@ -30,7 +32,7 @@ pub struct BatchIndex {
 }
 
 /// One puzzle of a batch.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize, JsonSchema)]
 pub struct BatchEntry {
     /// The puzzle's number, from 1.
     pub number: usize,
@@ -38,17 +40,26 @@ pub struct BatchEntry {
     pub problem: String,
     /// The path of its PDDL domain, relative to the batch directory.
     pub domain: String,
-    /// Its wiring, in the form that `--wirings` and `--apply` take.
+    /// Its wiring, in the form that `--wirings` and `--apply` take. It is empty for a maze.
     pub wiring: String,
+    /// The same with the names of the buttons and doors, which those options take too.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub named_wiring: Option<String>,
     /// Its wiring as lists of doors.
     #[serde(flatten)]
     pub wires: Wiring,
-    /// The length of the shortest plan, unless there is none.
+    /// The length of the shortest plan, unless there is none. With `--quick`, that of the plan that was found.
     pub steps: Option<usize>,
+    /// With `--quick`, a number of steps that no plan is below.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub min_steps: Option<usize>,
     /// How many steps of that plan press a button.
     pub presses: Option<usize>,
     /// The shortest plan, as PDDL actions.
     pub plan: Option<Vec<String>>,
+    /// What that plan asks of the players.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub measures: Option<Measures>,
     /// In an unsolvable puzzle, how many areas some player can get to.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub explorable: Option<usize>,
@@ -64,9 +75,23 @@ pub struct BatchEntry {
     /// The files that `--maps` has written for it, by their paths, each with a checksum that shows an edit.
     #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub maps: BTreeMap<String, String>,
+    /// For a maze, the text of its spec.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub spec: Option<String>,
 }
 
 impl BatchEntry {
+    pub fn design(&self) -> Design {
+        match self.spec.clone() {
+            Some(spec) => Design::Maze { spec, draw: Default::default() },
+            None => Design::Wiring(self.wires.clone()),
+        }
+    }
+
+    pub(crate) fn is_of(&self, design: &Design) -> bool {
+        self.spec.as_deref() == design.spec() && design.wiring().is_none_or(|wiring| *wiring == self.wires)
+    }
+
     /// The name of the puzzle's files, without an extension.
     pub fn stem(&self) -> &str {
         self.problem.trim_end_matches(".pddl")
@@ -124,7 +149,11 @@ impl BatchIndex {
     /// stored.
     pub fn to_csv(&self) -> csv::Result<Vec<u8>> {
         let mut table = csv::Writer::from_writer(Vec::new());
-        table.write_record([
+        // A table is told for ours by being what its index gives, so an index without measures has no columns for them.
+        let measured = usize::from(self.puzzles.iter().any(|entry| entry.measures.is_some()));
+        let more = ["handovers", "undos", "depth", "wrong_choices", "walking", "min_steps", "named_wiring"]
+            .repeat(measured);
+        let columns = [
             "number",
             "problem",
             "wiring",
@@ -137,7 +166,8 @@ impl BatchIndex {
             "played_finished",
             "played_steps",
             "played_rank",
-        ])?;
+        ];
+        table.write_record(columns.iter().chain(&more))?;
         for (entry, rank) in self.puzzles.iter().zip(self.ranks()) {
             // A spreadsheet takes what begins with a dash for a formula.
             let wiring = if entry.wiring.starts_with('-') {
@@ -150,8 +180,12 @@ impl BatchIndex {
             let BatchEntry { number, problem, steps, presses, explorable, has_trap, .. } = entry;
             let played =
                 entry.played.map_or([None; 3], |played| [played.finished, played.steps, rank].map(Some));
+            let measures = entry.measures.map_or([None; 5], |it| {
+                [Some(it.handovers), Some(it.undos), Some(it.depth), it.wrong_choices, Some(it.walking)]
+            });
+            let more = vec![(measures, entry.min_steps, &entry.named_wiring); measured];
             table.serialize((
-                number, problem, wiring, steps, presses, explorable, has_trap, plan, trap, played,
+                number, problem, wiring, steps, presses, explorable, has_trap, plan, trap, played, more,
             ))?;
         }
         table.into_inner().map_err(|error| error.into_error().into())

@@ -1,20 +1,25 @@
-//! The state of a search for wirings, which is saved so that it can be resumed.
+//! The state of a search for puzzles, which is saved so that it can be resumed.
 
 use std::collections::BTreeMap;
 
 use serde::{Deserialize, Serialize};
 
 use super::rejection::Rejection;
-use crate::wirings::Wiring;
+use super::solution::Solution;
+use super::source::Design;
 
-/// A wiring that meets the request.
+/// A wiring or a maze that meets the request.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct AcceptedWiring {
+pub struct AcceptedDesign {
     /// Its position in the batch, from 0.
     pub place: usize,
-    pub wiring: Wiring,
-    /// The length of its shortest plan or, if it has none, the number of areas that players can reach.
+    pub design: Design,
+    /// The length of its shortest plan, or what else the search is for. If it has no plan, the number of areas that
+    /// players can reach.
     pub merit: usize,
+    /// It is the same for isomorphic designs.
+    pub(super) hash: u64,
+    pub(super) solution: Solution,
 }
 
 /// How far a batch has come. The default is its beginning.
@@ -29,12 +34,14 @@ pub struct BatchProgress {
     /// How many have been rejected, by the first reason.
     pub refused: BTreeMap<Rejection, u64>,
     /// The wirings of the batch so far. A search for the best replaces them as it finds better ones.
-    pub found: Vec<AcceptedWiring>,
+    pub found: Vec<AcceptedDesign>,
     /// The current wiring and score of each chain of parallel tempering.
-    pub(super) chains: Vec<(Wiring, i64)>,
+    pub(super) chains: Vec<(Design, i64)>,
     /// Since the last accepted wiring: how many were drawn in all lanes, and how many tries this shard has
     /// used.
     pub(super) misses: [u64; 2],
+    /// By lane, how many were rejected as similar since it last accepted one.
+    pub(super) similar_in_a_row: BTreeMap<usize, usize>,
     /// The value of `drawn` at which the current round of draws ends. A deadline may cut a round short.
     pub(super) end_of_round: u64,
 }

@@ -1,8 +1,8 @@
-//! Why a wiring, or a whole request, fails.
+//! Why a puzzle, or a whole request, fails.
 
 use serde::{Deserialize, Serialize};
 
-/// Why a wiring is rejected. The variants are in the order in which they are checked.
+/// Why a wiring or a maze is rejected. The variants are in the order in which they are checked.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Rejection {
@@ -10,6 +10,8 @@ pub enum Rejection {
     DoorsPerButton,
     /// A door starts open and no button flips it, which makes it no door at all.
     OpenDoors,
+    /// No maze was found that has space for what is asked.
+    NoMaze,
     Unsolvable,
     /// It has a plan, and an unsolvable puzzle was requested.
     Solvable,
@@ -19,16 +21,20 @@ pub enum Rejection {
     Steps,
     /// Its shortest plan has too few presses or too many.
     Presses,
-    /// A player can finish alone.
+    /// One of its other measures is out of range.
+    Measures,
+    /// Fewer players can finish.
     Cooperation,
-    /// Some button makes no difference.
+    /// Some button or other element makes no difference.
     IdleButton,
     /// Players can get into a dead end.
     Trap,
     /// Bots find it too easy or too hard.
     Played,
-    /// It is isomorphic to a wiring that was accepted earlier.
+    /// It is isomorphic to one that was accepted earlier.
     Duplicate,
+    /// Its solution is too near to that of an earlier one.
+    Similar,
 }
 
 /// Why a batch could not be filled.

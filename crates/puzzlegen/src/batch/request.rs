@@ -1,10 +1,13 @@
 //! What the puzzles of a batch must be like.
 
+use std::collections::BTreeMap;
 use std::fmt;
 use std::str::FromStr;
 
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+
+use super::measures::Measure;
 
 /// A range of whole numbers that includes both of its ends.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
@@ -53,14 +56,14 @@ impl fmt::Display for Range {
     }
 }
 
-/// How wirings are found.
+/// How puzzles are found.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum BatchStrategy {
-    /// Solvable wirings, drawn at random.
+    /// Solvable puzzles, drawn at random.
     #[default]
     Draw,
-    /// A search for the wirings whose shortest plans are longest.
+    /// A search for those whose shortest plans are longest, or that are best by the request's objective.
     Hardest,
     /// A search for unsolvable wirings in which players can reach as many areas as possible.
     Unsolvable,
@@ -96,6 +99,27 @@ pub struct BatchRequest {
     /// If this is given, bots play each puzzle.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub played: Option<PlayRequest>,
+    /// Whether to require that the goal is out of reach without any one player.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub all_players: bool,
+    /// Whether to require of every plate, key, box, weapon, drop and teleporter too what `every_button` does.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub every_element: bool,
+    /// Whether any plan will do, with bounds on the length of the shortest.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub quick: bool,
+    /// The ranges of other measures than the steps and the presses.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub ranges: BTreeMap<Measure, Range>,
+    /// What a search is for, if not for the most steps.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub objective: Option<Objective>,
+    /// The percentage in which solutions must differ. Without this they are kept apart only as far as that is easy.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub min_distance: Option<usize>,
+    /// The buttons that flip the same doors in every wiring, each with those.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub pins: Vec<(usize, Vec<usize>)>,
 }
 
 impl Default for BatchRequest {
@@ -114,7 +138,38 @@ impl Default for BatchRequest {
             every_button: false,
             trap_free: false,
             played: None,
+            all_players: false,
+            every_element: false,
+            quick: false,
+            ranges: BTreeMap::new(),
+            objective: None,
+            min_distance: None,
+            pins: Vec::new(),
         }
+    }
+}
+
+impl BatchRequest {
+    pub(super) fn asks_for(&self, measure: Measure) -> bool {
+        self.ranges.contains_key(&measure)
+            || self.objective.is_some_and(|objective| objective.measure == measure)
+    }
+}
+
+/// The measure that a search makes as large or as small as it can.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Objective {
+    /// The measure.
+    pub measure: Measure,
+    /// Whether less is better.
+    pub is_minimised: bool,
+}
+
+impl Objective {
+    /// Turns a value of the measure into a merit, of which more is better, and a merit back into the value.
+    pub fn merit(self, value: usize) -> usize {
+        const CEILING: usize = 100_000;
+        if self.is_minimised { CEILING.saturating_sub(value) } else { value }
     }
 }
 

@@ -1,7 +1,7 @@
 //! Splitting a batch between several runs.
 //!
-//! The positions of a batch are dealt to *lanes* in turn, and the lanes to shards. Each wiring belongs to one
-//! lane by its isomorphism-invariant hash, so no two shards can accept equivalent wirings.
+//! The positions of a batch are dealt to *lanes* in turn, and the lanes to shards. Each puzzle belongs to one
+//! lane by its isomorphism-invariant hash, so no two shards can accept equivalent ones.
 
 use std::str::FromStr;
 

@@ -1,5 +1,7 @@
 //! The wirings that a request allows: counting, enumerating, sampling and mutating them.
 
+use std::collections::BTreeMap;
+
 use fastrand::Rng;
 use itertools::Itertools;
 
@@ -77,6 +79,8 @@ pub struct WiringSpace {
     buttons: usize,
     toggles: DoorSubsets,
     open: OpenDoors,
+    /// By button, the doors that it flips in every wiring.
+    pins: BTreeMap<usize, Vec<usize>>,
 }
 
 impl WiringSpace {
@@ -92,7 +96,16 @@ impl WiringSpace {
             None => OpenDoors::Fixed(layout.open.clone()),
         };
         let toggles = subsets(request.doors_per_button, Rejection::DoorsPerButton)?;
-        Ok(Self { buttons: layout.buttons.len(), toggles, open })
+        Ok(Self {
+            buttons: layout.buttons.len(),
+            toggles,
+            open,
+            pins: request.pins.iter().cloned().collect(),
+        })
+    }
+
+    pub fn is_pinned(&self, button: usize) -> bool {
+        self.pins.contains_key(&button)
     }
 
     /// Whether the space is small enough to be enumerated.
@@ -101,7 +114,8 @@ impl WiringSpace {
             OpenDoors::Fixed(_) => 1.0,
             OpenDoors::AnyOf(subsets) => subsets.count(),
         };
-        (0..self.buttons).fold(open_choices, |count, _| count * self.toggles.count()) <= MAX_ENUMERATED as f64
+        (self.pins.len()..self.buttons).fold(open_choices, |count, _| count * self.toggles.count())
+            <= MAX_ENUMERATED as f64
     }
 
     /// Every wiring, shuffled by Fisher-Yates.
@@ -110,7 +124,9 @@ impl WiringSpace {
             OpenDoors::Fixed(doors) => vec![doors.clone()],
             OpenDoors::AnyOf(subsets) => subsets.all(),
         };
-        let toggles = std::iter::repeat_n(self.toggles.all(), self.buttons).multi_cartesian_product();
+        let choices =
+            |button| self.pins.get(&button).map_or_else(|| self.toggles.all(), |doors| vec![doors.clone()]);
+        let toggles = (0..self.buttons).map(choices).multi_cartesian_product();
         let mut all = toggles
             .cartesian_product(open_choices)
             .map(|(toggles, open)| Wiring { toggles, open })
@@ -121,14 +137,29 @@ impl WiringSpace {
         all
     }
 
-    /// Each wiring is equally likely.
+    /// Each wiring is equally likely, except that a door which starts open is given to some button.
     pub fn sample(&self, rng: &mut Rng) -> Wiring {
         let toggles = (0..self.buttons).map(|_| self.toggles.sample(rng)).collect();
         let open = match &self.open {
             OpenDoors::Fixed(doors) => doors.clone(),
             OpenDoors::AnyOf(subsets) => subsets.sample(rng),
         };
-        Wiring { toggles, open }
+        let mut wiring = self.pinned(Wiring { toggles, open });
+        for door in wiring.idle_open_doors().collect_vec() {
+            let doors = &mut wiring.toggles[random_below(rng, self.buttons)];
+            if let Some(index) = doors.iter().position(|other| !wiring.open.contains(other)) {
+                doors[index] = door;
+                doors.sort_unstable();
+            }
+        }
+        self.pinned(wiring)
+    }
+
+    fn pinned(&self, mut wiring: Wiring) -> Wiring {
+        for (button, doors) in &self.pins {
+            wiring.toggles[*button].clone_from(doors);
+        }
+        wiring
     }
 
     /// Applies one random mutation or, one time in three, two.
@@ -153,6 +184,6 @@ impl WiringSpace {
                 }
             }
         }
-        mutant
+        self.pinned(mutant)
     }
 }

@@ -9,11 +9,16 @@ use waysmith_files::FileError;
 use waysmith_planner::Limit;
 
 use crate::rewirable_map::RewireError;
+use crate::specs::SpecError;
 
 pub type Result<T> = std::result::Result<T, BatchDirError>;
 
 #[derive(Debug, Error, Diagnostic)]
 pub enum BatchDirError {
+    #[error(transparent)]
+    #[diagnostic(transparent)]
+    Spec(#[from] SpecError),
+
     #[error(transparent)]
     #[diagnostic(transparent)]
     File(#[from] FileError),

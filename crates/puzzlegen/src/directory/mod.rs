@@ -9,6 +9,7 @@ mod batch_dir;
 mod contents;
 mod entry_log;
 mod error;
+mod map_writer;
 mod names;
 mod staging;
 mod swap;
@@ -16,4 +17,5 @@ mod work_dir;
 
 pub use batch_dir::{BatchDir, Published, SavedSearch, SearchEnd};
 pub use error::BatchDirError;
+pub use map_writer::MapWriter;
 pub use staging::{Staged, Staging};

@@ -9,8 +9,8 @@ pub const CSV: &str = "index.csv";
 /// The domain of all puzzles that need none of their own.
 pub const SHARED_DOMAIN: &str = "domain.pddl";
 /// What may follow a puzzle's stem. The empty one is that of a folder with a lump.
-const PUZZLE_SUFFIXES: [&str; 8] =
-    [".pddl", ".domain.pddl", ".plan.txt", ".vmf", ".bsp", ".toml", ".hulls", ""];
+const PUZZLE_SUFFIXES: [&str; 9] =
+    [".pddl", ".domain.pddl", ".plan.txt", ".vmf", ".bsp", ".toml", ".spec.toml", ".hulls", ""];
 
 pub const WORK_DIR: &str = "puzzle-gen.work";
 /// In the work directory, and in each run's folder there.

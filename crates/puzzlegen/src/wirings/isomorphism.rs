@@ -1,7 +1,7 @@
 //! Tells when two wirings are the same puzzle under other names.
 //!
 //! A layout is a coloured directed graph, a wiring adds edges to it, and two wirings are equivalent if their
-//! graphs are isomorphic. No canonical form is computed. Colour refinement (1-dimensional Weisfeiler-Leman)
+//! graphs are isomorphic. No canonical form is computed. Colour refinement
 //! gives a hash that equivalent wirings share, and only wirings with equal hashes are compared by VF2.
 //!
 //! The hash also assigns wirings to shards. So the labels here, and the `Debug` text in them, decide which
@@ -9,33 +9,16 @@
 
 use petgraph::algo::is_isomorphic_matching;
 use petgraph::graph::DiGraph;
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 use waysmith_planner::{Fact, Formula, Precondition, Puzzle, RegionId};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::layout::PuzzleLayout;
 use super::wiring::Wiring;
+use crate::colour_refinement::{refine, stable_colours};
 
 /// Enough rounds of refinement for a button's colour to depend on its doors, and on their other buttons.
 const ROUNDS_PER_WIRING: usize = 3;
-
-/// A set of wirings, none of which is equivalent to another.
-#[derive(Default)]
-pub struct DistinctWirings {
-    by_hash: FxHashMap<u64, Vec<Wiring>>,
-}
-
-impl DistinctWirings {
-    /// Returns false if the set has an equivalent wiring already.
-    pub fn insert(&mut self, graph: &LayoutGraph, wiring: &Wiring) -> bool {
-        let candidates = self.by_hash.entry(graph.invariant_hash(wiring)).or_default();
-        if candidates.iter().any(|other| graph.are_equivalent(wiring, other)) {
-            return false;
-        }
-        candidates.push(wiring.clone());
-        true
-    }
-}
 
 /// A layout as a graph with a node for each of its objects, steps and conditions.
 #[derive(Default)]
@@ -53,14 +36,8 @@ impl LayoutGraph {
         builder.add_players_and_items();
         builder.add_goal();
         builder.add_steps();
-        let mut graph = builder.graph;
-        loop {
-            let before = count_distinct(&graph.colours);
-            graph.colours = refine(&graph.colours, graph.edges.iter());
-            if count_distinct(&graph.colours) == before {
-                return graph;
-            }
-        }
+        let graph = builder.graph;
+        Self { colours: stable_colours(graph.colours, &graph.edges), ..graph }
     }
 
     /// Adds a node with an edge from each of `parents`.
@@ -77,7 +54,7 @@ impl LayoutGraph {
         colours.into_iter().fold(0, u64::wrapping_add)
     }
 
-    fn are_equivalent(&self, one: &Wiring, other: &Wiring) -> bool {
+    pub fn are_equivalent(&self, one: &Wiring, other: &Wiring) -> bool {
         let whole_graph = |wiring: &Wiring| {
             let (colours, wires) = self.with_wiring(wiring);
             let mut graph = DiGraph::<u64, ()>::new();
@@ -111,25 +88,6 @@ impl LayoutGraph {
         }
         (colours, wires)
     }
-}
-
-/// One round of colour refinement: each node's colour is hashed together with the multiset of its
-/// neighbours'.
-fn refine<'a>(colours: &[u64], edges: impl Iterator<Item = &'a (usize, usize)>) -> Vec<u64> {
-    let mut sums = vec![0u64; colours.len()];
-    for &(from, to) in edges {
-        sums[from] = sums[from].wrapping_add(colours[to]);
-        sums[to] = sums[to].wrapping_add(colours[from].rotate_left(29));
-    }
-    colours
-        .iter()
-        .zip(sums)
-        .map(|(colour, sum)| xxh3_64([*colour, sum].map(u64::to_le_bytes).as_flattened()))
-        .collect()
-}
-
-fn count_distinct(colours: &[u64]) -> usize {
-    FxHashSet::from_iter(colours).len()
 }
 
 /// Each of its lists gives the nodes of the puzzle's list of the same name.

@@ -11,7 +11,7 @@ mod notation;
 mod parts;
 mod wiring;
 
-pub use isomorphism::{DistinctWirings, LayoutGraph};
+pub use isomorphism::LayoutGraph;
 pub use layout::{NoLayout, PuzzleLayout};
 pub use parts::WirableParts;
 pub use wiring::Wiring;

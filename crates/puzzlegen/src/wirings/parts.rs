@@ -8,7 +8,8 @@ use waysmith_level::{
     Activation, Control, DeviceId, DeviceInput, DeviceState, Door, DoorRole, Level, Mechanism, SkipReason,
     Wire,
 };
-use waysmith_planner::{Name, Puzzle};
+use waysmith_mapgen::WirableNames;
+use waysmith_planner::Puzzle;
 use waysmith_puzzle::{ExtractOptions, LevelPuzzle, devices_driven_by_map, first_coupled_leaves};
 
 use super::layout::{DoorVariable, NoLayout, PuzzleLayout};
@@ -98,6 +99,14 @@ impl WirableParts {
         Ok(parts)
     }
 
+    /// The buttons and doors of a built map that have these names.
+    pub(crate) fn named(level: &Level, names: &WirableNames) -> Self {
+        let buttons =
+            level.buttons.iter().positions(|button| names.buttons.contains(&button.label.name)).collect_vec();
+        let doors = level.doors.iter().positions(|door| names.doors.contains(&door.label.name)).collect();
+        Self { cleared_buttons: buttons.clone(), buttons, doors, first_leaves: first_coupled_leaves(level) }
+    }
+
     pub(super) fn leaves<'a>(&self, level: &'a Level, door: usize) -> impl Iterator<Item = &'a Door> {
         level
             .doors
@@ -139,6 +148,16 @@ impl WirableParts {
     /// Narrows the parts to the doors that separate regions and the buttons that players can reach, and
     /// returns their layout.
     pub fn layout(&mut self, level: &Level, options: ExtractOptions) -> miette::Result<PuzzleLayout> {
+        self.layout_with(level, options, |_| {})
+    }
+
+    /// The same, with the puzzle's objects renamed.
+    pub(crate) fn layout_with(
+        &mut self,
+        level: &Level,
+        options: ExtractOptions,
+        rename: impl FnOnce(&mut Puzzle),
+    ) -> miette::Result<PuzzleLayout> {
         let is_passage =
             |door: &usize| self.leaves(level, *door).any(|leaf| leaf.role == Some(DoorRole::Passage));
         self.doors = self.doors.iter().copied().filter(is_passage).collect();
@@ -146,14 +165,17 @@ impl WirableParts {
         loop {
             self.check_not_empty()?;
             let counts = [self.buttons.len(), self.doors.len()];
-            let puzzle = LevelPuzzle::of(&self.completely_wired(level), options)?.puzzle;
+            let mut puzzle = LevelPuzzle::of(&self.completely_wired(level), options)?.puzzle;
             self.doors.retain(|door| find_door(&puzzle, *door).is_some());
             self.buttons.retain(|button| find_button(&puzzle, *button).is_some());
             if counts == [self.buttons.len(), self.doors.len()] {
-                let (doors, variables) =
-                    self.doors.iter().filter_map(|door| find_door(&puzzle, *door)).unzip();
-                let buttons =
-                    self.buttons.iter().filter_map(|button| find_button(&puzzle, *button)).collect();
+                let variables = self.doors.iter().filter_map(|door| find_door(&puzzle, *door)).collect_vec();
+                let controls =
+                    self.buttons.iter().filter_map(|button| find_button(&puzzle, *button)).collect_vec();
+                rename(&mut puzzle);
+                let doors =
+                    variables.iter().map(|door| puzzle.variables[door.variable].name.clone()).collect();
+                let buttons = controls.iter().map(|control| puzzle.controls[*control].name.clone()).collect();
                 return Ok(PuzzleLayout::of_puzzle(puzzle, buttons, doors, variables));
             }
         }
@@ -218,8 +240,8 @@ impl WirableParts {
     }
 }
 
-/// The name and the variable of one of the level's doors, if reduction has kept it as a binary variable.
-fn find_door(puzzle: &Puzzle, door: usize) -> Option<(Name, DoorVariable)> {
+/// The variable of one of the level's doors, if reduction has kept it as a binary variable.
+fn find_door(puzzle: &Puzzle, door: usize) -> Option<DoorVariable> {
     let symbol = format!("door{door}");
     let (id, variable) = puzzle.variables.iter().find_position(|variable| variable.name.symbol == symbol)?;
     let open_value = match &variable.values[..] {
@@ -227,11 +249,11 @@ fn find_door(puzzle: &Puzzle, door: usize) -> Option<(Name, DoorVariable)> {
         [_, second] if second == "closed" => 0,
         _ => return None,
     };
-    Some((variable.name.clone(), DoorVariable { variable: id, open_value }))
+    Some(DoorVariable { variable: id, open_value })
 }
 
-/// The name of one of the level's buttons, if reduction has kept it.
-fn find_button(puzzle: &Puzzle, button: usize) -> Option<Name> {
+/// The first control of one of the level's buttons, if reduction has kept it.
+fn find_button(puzzle: &Puzzle, button: usize) -> Option<usize> {
     let symbol = format!("button{button}");
-    puzzle.controls.iter().find(|control| control.name.symbol == symbol).map(|control| control.name.clone())
+    puzzle.controls.iter().position(|control| control.name.symbol == symbol)
 }

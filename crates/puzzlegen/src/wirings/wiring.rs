@@ -11,3 +11,10 @@ pub struct Wiring {
     /// The doors that are open at the start.
     pub open: Vec<usize>,
 }
+
+impl Wiring {
+    /// The doors that start open and that no button flips. Players would never notice them.
+    pub(crate) fn idle_open_doors(&self) -> impl Iterator<Item = usize> {
+        self.open.iter().copied().filter(|door| !self.toggles.iter().any(|doors| doors.contains(door)))
+    }
+}

@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 
 use waysmith_planner::{Budget, Formula, PddlTask};
 use waysmith_puzzlegen::{
-    AcceptedWiring, Batch, BatchError, BatchProgress, BatchRequest, BatchStrategy, PuzzleLayout, Rejection,
-    Shard, Wiring,
+    Batch, BatchError, BatchProgress, BatchRequest, BatchSource, BatchStrategy, Design, PuzzleLayout,
+    Rejection, Shard, Wiring,
 };
 
 use crate::maze::problem;
@@ -22,17 +22,30 @@ fn corridor() -> PuzzleLayout {
     layout(&[[0, 1], [1, 2], [2, 3], [1, 4], [3, 5]], &[0, 1, 2, 3, 4], &[0, 0], 5)
 }
 
+#[derive(Clone, Debug, PartialEq)]
+struct AcceptedWiring {
+    place: usize,
+    wiring: Wiring,
+    merit: usize,
+}
+
 fn run(
     layout: &PuzzleLayout,
     request: &BatchRequest,
     shard: Shard,
 ) -> Result<Vec<AcceptedWiring>, BatchError> {
-    let (batch, mut progress) = (Batch::new(layout, request, Budget::default()), BatchProgress::default());
+    let (batch, mut progress) =
+        (Batch::new(BatchSource::Wirings(layout), request, Budget::default()), BatchProgress::default());
     batch.run(shard, &mut progress, |_| {}).unwrap()?;
     let places = batch.positions(shard).unwrap();
     progress.found.retain(|found| places.contains(&found.place));
     progress.found.sort_by_key(|found| found.place);
-    Ok(progress.found)
+    let as_wiring = |found: waysmith_puzzlegen::AcceptedDesign| AcceptedWiring {
+        place: found.place,
+        wiring: found.design.wiring().unwrap().clone(),
+        merit: found.merit,
+    };
+    Ok(progress.found.into_iter().map(as_wiring).collect())
 }
 
 fn run_whole(layout: &PuzzleLayout, request: &BatchRequest) -> Vec<AcceptedWiring> {
@@ -75,8 +88,9 @@ fn every_constraint_holds_by_the_referee() {
     let (doors_per_button, open_doors) = ("3".parse().unwrap(), "1..2".parse().ok());
     let request = BatchRequest { doors_per_button, open_doors, presses: "3".parse().unwrap(), ..base };
     for AcceptedWiring { place, wiring, merit } in run_whole(&layout, &request) {
-        let (entry, task) =
-            Batch::new(&layout, &request, Budget::default()).entry(place, &wiring, true).unwrap();
+        let (batch, task) =
+            (Batch::new(BatchSource::Wirings(&layout), &request, Budget::default()), layout.task(&wiring));
+        let entry = batch.entry(place, &Design::Wiring(wiring.clone()), &task, true).unwrap();
         assert!(wiring.toggles.iter().all(|doors| doors.len() == 3) && (1..=2).contains(&wiring.open.len()));
         assert_eq!((entry.presses, explore(&layout, &wiring).shortest), (Some(3), Some(merit)));
         assert_eq!(entry.trap.map(|steps| steps.len()), explore(&layout, &wiring).shortest_trap);
@@ -113,8 +127,11 @@ fn a_batch_resumes_from_any_round() {
     let (layout, base) = (corridor(), BatchRequest { count: 30, tries: 1500, ..BatchRequest::default() });
     for strategy in [BatchStrategy::Draw, BatchStrategy::Hardest, BatchStrategy::Unsolvable] {
         let request = BatchRequest { strategy, ..base.clone() };
-        let (batch, mut progress, mut saved) =
-            (Batch::new(&layout, &request, Budget::default()), BatchProgress::default(), Vec::new());
+        let (batch, mut progress, mut saved) = (
+            Batch::new(BatchSource::Wirings(&layout), &request, Budget::default()),
+            BatchProgress::default(),
+            Vec::new(),
+        );
         batch
             .run(Shard::WHOLE, &mut progress, |round| saved.push(serde_json::to_string(round).unwrap()))
             .unwrap()
@@ -122,7 +139,7 @@ fn a_batch_resumes_from_any_round() {
         assert!(saved.len() > 3);
         for text in [&saved[1], &saved[saved.len() - 1]] {
             let mut resumed: BatchProgress = serde_json::from_str(text).unwrap();
-            Batch::new(&layout, &request, Budget::default())
+            Batch::new(BatchSource::Wirings(&layout), &request, Budget::default())
                 .run(Shard::WHOLE, &mut resumed, |_| {})
                 .unwrap()
                 .unwrap();
@@ -152,7 +169,10 @@ fn isomorphic_wirings_count_once() {
 
 #[test]
 fn tempering_beats_random_draws() {
-    let (layout, base) = (corridor(), BatchRequest { count: 3, tries: 3000, ..BatchRequest::default() });
+    let (layout, base) = (
+        corridor(),
+        BatchRequest { count: 3, tries: 3000, min_distance: Some(0), ..BatchRequest::default() },
+    );
     let best_drawn = run_whole(&layout, &BatchRequest { count: 100, ..base.clone() })
         .iter()
         .map(|found| found.merit)

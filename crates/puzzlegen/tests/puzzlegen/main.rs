@@ -6,6 +6,7 @@ mod batches;
 mod levels;
 #[path = "../../../bots/tests/bots/maze.rs"]
 mod maze;
+mod mechanics;
 #[expect(dead_code, reason = "the tests of its own crate use the rest")]
 #[path = "../../../planner/tests/planner/referee.rs"]
 mod referee;

@@ -5,12 +5,19 @@ use std::collections::{BTreeMap, BTreeSet};
 use glam::{Vec2, Vec3Swizzles};
 use itertools::Itertools;
 use waysmith_game::{ClassTrait, EntityClass};
-use waysmith_level::{Control, DeviceId, EntityRef, Level, Link, LinkKind, Mechanism, Need, Tag, WaypointId};
+use waysmith_level::{
+    Activation, Control, ControlEffect, DeviceId, DeviceInput, DeviceState, Door, DoorRole, EntityRef, Level,
+    Link, LinkKind, Mechanism, Need, Tag, WaypointId,
+};
+use waysmith_puzzle::is_key;
 
 use crate::palette;
 
 /// The most lines under an area's name.
 const MAX_LINES: usize = 9;
+
+/// Ends the caption of a door that is open at the start.
+pub const STARTS_OPEN: &str = " (open)";
 
 pub type ColouredText = (String, &'static str);
 
@@ -36,18 +43,59 @@ fn name(label: &EntityRef) -> String {
     if label.name.is_empty() { format!("{class} #{}", label.entity) } else { label.name.clone() }
 }
 
+/// Says what a control does to each thing, as in `press lever: flips gate, opens hatch`.
 fn effects_line(level: &Level, control: &Control, verb: &str) -> Option<ColouredText> {
-    let devices = control.effects.iter().map(|effect| &level.devices[effect.device.index()]);
-    let moved = devices.filter(|device| !matches!(device.mechanism, Mechanism::Button { .. }));
-    let moved =
-        moved.filter(|device| device.label != control.label).map(|it| name(&it.label)).unique().join(", ");
-    (!moved.is_empty()).then(|| (format!("{verb} {} → {moved}", name(&control.label)), palette::WIRE))
+    let effect = |effect: &ControlEffect| {
+        let device = &level.devices[effect.device.index()];
+        let is_lift = effect.door.is_some_and(|door| level.doors[door as usize].role == Some(DoorRole::Lift));
+        let is_undone = control.effects.iter().any(|other| other.device == effect.device && other.on_leaving);
+        let verb = match effect.input {
+            _ if effect.on_leaving || matches!(device.mechanism, Mechanism::Button { .. }) => return None,
+            _ if device.label == control.label => return None,
+            DeviceInput::Open if is_lift => "raises",
+            DeviceInput::Open if is_undone => "holds",
+            DeviceInput::Open => "opens",
+            DeviceInput::Close => "closes",
+            DeviceInput::Toggle => "flips",
+            DeviceInput::Unlock => "unlocks",
+            DeviceInput::Lock => "locks",
+            _ => "works",
+        };
+        Some(format!(
+            "{}{verb} {}",
+            if effect.conditional { "with others " } else { "" },
+            name(&device.label)
+        ))
+    };
+    let effects = control.effects.iter().filter_map(effect).unique().join(", ");
+    let verb = if is_key(level, control) { "take" } else { verb };
+    let once = if control.once && verb != "take" { " once" } else { "" };
+    (!effects.is_empty())
+        .then(|| (format!("{verb} {}{once}: {effects}", name(&control.label)), palette::WIRE))
+}
+
+fn door_caption(door: &Door) -> String {
+    let name = name(&door.label);
+    match door.closes_after {
+        _ if door.role == Some(DoorRole::Lift) => name,
+        _ if door.locked => format!("{name} (locked)"),
+        _ if door.start != DeviceState::Closed => name + STARTS_OPEN,
+        Some(seconds) => format!("{name} ({seconds} s)"),
+        None => name,
+    }
 }
 
 fn lines_at(level: &Level, id: WaypointId) -> Vec<ColouredText> {
     let of_tag = |tag: &Tag| match tag {
         Tag::Goal => Some(("goal".into(), palette::GOAL)),
-        Tag::Spawn { .. } => Some(("spawn".into(), palette::SPAWN)),
+        Tag::Spawn { .. } => {
+            let here = level.players.starts.iter().positions(|start| *start == id);
+            let names = here.map(|player| level.players.name(player)).join(", ");
+            Some((
+                if names.is_empty() { "spawn".into() } else { format!("start of {names}") },
+                palette::SPAWN,
+            ))
+        }
         Tag::Weapon { class, ability: Some(_) } => Some((class.clone(), palette::PICKUP)),
         Tag::Objective { class, .. } => Some((class.clone(), palette::PICKUP)),
         Tag::Box { index } => {
@@ -55,7 +103,13 @@ fn lines_at(level: &Level, id: WaypointId) -> Vec<ColouredText> {
         }
         Tag::Button { button, .. } => effects_line(level, &level.buttons[*button as usize], "press"),
         Tag::SeeButton { button, .. } => effects_line(level, &level.buttons[*button as usize], "shoot"),
-        Tag::Trigger { trigger, .. } => effects_line(level, &level.triggers[*trigger as usize], "trip"),
+        Tag::Trigger { trigger, by: Activation::Box, .. } => {
+            effects_line(level, &level.triggers[*trigger as usize], "box on")
+        }
+        Tag::Trigger { trigger, by: Activation::Use, .. } => {
+            effects_line(level, &level.triggers[*trigger as usize], "use")
+        }
+        Tag::Trigger { trigger, .. } => effects_line(level, &level.triggers[*trigger as usize], "step on"),
         Tag::Weapon { .. }
         | Tag::Ammo { .. }
         | Tag::Health { .. }
@@ -101,7 +155,8 @@ fn caption(level: &Level, link: &Link) -> ColouredText {
         Need::Team { team } => format!("team {team}"),
         Need::Box { .. } => "box".into(),
         Need::Break { device: id } => format!("break {}", name(&device(*id).label)),
-        Need::Door { .. } | Need::Device { .. } => {
+        Need::Door { door, .. } => door_caption(&level.doors[*door as usize]),
+        Need::Device { .. } => {
             level.states_needed(need).map(|(id, _)| name(&device(id).label)).unwrap_or_default()
         }
     };

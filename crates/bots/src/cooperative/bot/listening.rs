@@ -6,7 +6,6 @@ use super::Bot;
 use super::role::BotRole;
 use crate::cooperative::action::BotAction;
 use crate::cooperative::chat::{Meaning, Remark, Understanding};
-use crate::cooperative::reasoning::members;
 
 impl Bot<'_> {
     pub fn hear(&mut self, speaker: usize, line: Understanding) {
@@ -34,6 +33,16 @@ impl Bot<'_> {
     }
 
     fn handle(&mut self, speaker: usize, remark: Remark) {
+        let is_addressed = remark.to.is_none_or(|to| to == self.own);
+        let actor = if BotAction::ordered(remark).is_some() { self.own } else { speaker };
+        let Some(remark) =
+            self.beliefs.resolve(remark, actor).or_else(|| self.beliefs.resolve(remark, speaker))
+        else {
+            if is_addressed {
+                self.say(Meaning::AskWhich.of([]).to(speaker));
+            }
+            return;
+        };
         if let Some(action) = BotAction::reported(remark)
             && !self.beliefs.is_already_there(speaker, action)
         {
@@ -42,13 +51,16 @@ impl Bot<'_> {
         let change = self.beliefs.note(speaker, remark);
         self.respond_to(change);
         self.update_teammate(speaker, remark);
-        if remark.to.is_some_and(|to| to != self.own) {
+        if !is_addressed {
             // If another player has asked the speaker to clarify, this bot need not ask too.
             let is_same_question =
                 |(own, _): &(Remark, _)| own.to == remark.to && asks_to_clarify(own.meaning);
             if asks_to_clarify(remark.meaning) {
                 self.replies.retain(|own| !is_same_question(own));
             }
+            return;
+        }
+        if self.take_request(speaker, remark) {
             return;
         }
         match BotAction::ordered(remark) {
@@ -82,12 +94,12 @@ impl Bot<'_> {
         }
     }
 
-    fn follow(&mut self, leader: usize, queued: VecDeque<BotAction>) {
+    pub(super) fn follow(&mut self, leader: usize, queued: VecDeque<BotAction>) {
         self.resign(Meaning::Cancel);
         self.role = BotRole::Following { leader, queued, leader_insists: false, has_refused: false };
     }
 
-    fn follows_other_than(&self, speaker: usize) -> bool {
+    pub(super) fn follows_other_than(&self, speaker: usize) -> bool {
         matches!(self.role, BotRole::Following { leader, .. } if leader != speaker)
     }
 
@@ -104,7 +116,7 @@ impl Bot<'_> {
         self.say(Meaning::Yes.of([]));
     }
 
-    fn obey(&mut self, speaker: usize, action: BotAction) {
+    pub(super) fn obey(&mut self, speaker: usize, action: BotAction) {
         if self.follows_other_than(speaker) {
             self.say(Meaning::No.of([]).to(speaker));
             return;
@@ -154,39 +166,9 @@ impl Bot<'_> {
             _ => {}
         }
     }
-
-    fn answer(&self, Remark { meaning, values: [thing, _], .. }: Remark) -> Vec<Remark> {
-        let doors = &self.beliefs.doors;
-        let answers = match (meaning, &self.role) {
-            (Meaning::AskWhere, _) => {
-                Vec::from_iter(self.beliefs.places[self.own].map(|area| Meaning::At.of([area])))
-            }
-            (Meaning::AskDoor, _) => Vec::from_iter(
-                doors[thing].is_certain().then(|| Meaning::DoorIs.of([thing, doors[thing].is_open().into()])),
-            ),
-            (Meaning::AskButton, _) => {
-                let worked =
-                    (0..doors.len()).filter(|door| members(doors[*door].certain(true)).any(|it| it == thing));
-                worked.map(|door| Meaning::Works.of([thing, door])).collect()
-            }
-            (Meaning::AskDoing, BotRole::Leading(lead)) => {
-                match lead.plan.steps.front().filter(|_| lead.has_ordered) {
-                    Some((player, action)) => vec![action.order().to(*player)],
-                    None => vec![lead.plan.proposal],
-                }
-            }
-            (Meaning::AskDoing, BotRole::Following { leader, .. }) => {
-                vec![Meaning::Following.of([]).to(*leader)]
-            }
-            (Meaning::AskDoing, BotRole::Free) if self.is_stuck => vec![Meaning::Stuck.of([])],
-            (Meaning::AskDoing, BotRole::Free) => Vec::new(),
-            _ => return Vec::new(),
-        };
-        if answers.is_empty() { vec![Meaning::Unknown.of([])] } else { answers }
-    }
 }
 
 /// Whether it asks a speaker to clarify a line.
 const fn asks_to_clarify(meaning: Meaning) -> bool {
-    matches!(meaning, Meaning::Pardon | Meaning::Confirm | Meaning::AskWho)
+    matches!(meaning, Meaning::Pardon | Meaning::Confirm | Meaning::AskWho | Meaning::AskWhich)
 }

@@ -1,8 +1,10 @@
 //! One bot. It either leads a plan of its own or follows another's orders, and all that it knows of the
 //! others is what they say. This file has what it does on its turn, and `listening` has how it responds to
-//! the chat.
+//! the chat, with its `answers` to questions and the `requests` that only people make.
 
+mod answers;
 mod listening;
+mod requests;
 mod role;
 
 use fastrand::Rng;
@@ -33,6 +35,8 @@ pub struct Bot<'a> {
     beliefs: Beliefs<'a>,
     strategy: Strategy,
     role: BotRole,
+    /// The player whom it has been asked to follow from room to room.
+    companion: Option<usize>,
     /// By player.
     teammates: Vec<Teammate>,
     /// What it will say on its next turn, each with the remark that it quotes, if any.
@@ -53,6 +57,7 @@ impl<'a> Bot<'a> {
             beliefs: Beliefs::new(known_layout),
             strategy: Strategy::default(),
             role: BotRole::Free,
+            companion: None,
             teammates: vec![Teammate::default(); known_layout.blank.players.len()],
             replies: Vec::new(),
             retests: 0,
@@ -145,7 +150,7 @@ impl<'a> Bot<'a> {
         let visited = self.beliefs.visited_count();
         self.retests = if visited > self.visited_at_retest { 1 } else { self.retests + 1 };
         self.visited_at_retest = visited;
-        self.strategy = Strategy::default();
+        self.strategy.start_over();
     }
 
     fn lead(&mut self) -> Option<BotAction> {

@@ -4,7 +4,6 @@ use itertools::Itertools;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::meaning::Slot;
-use super::phrasebook::Phrasebook;
 
 /// Typos are not corrected in shorter words, which resemble too many others.
 const SHORTEST_CORRECTED: usize = 3;
@@ -42,14 +41,18 @@ fn spellings(text: &str) -> Vec<String> {
 }
 
 impl Lexicon {
-    pub fn new(book: &Phrasebook) -> Self {
+    pub fn new<'a>(
+        synonyms: impl IntoIterator<Item = (&'a String, &'a Vec<String>)>,
+        negations: &[String],
+        fillers: &[String],
+    ) -> Self {
         let mut lexicon = Self::default();
-        for (meant, others) in &book.synonyms {
+        for (meant, others) in synonyms {
             let words = lexicon.learn(meant);
             lexicon.readings.extend(others.iter().map(|other| (spellings(other).concat(), words.clone())));
         }
-        lexicon.negations = book.negations.iter().flat_map(|word| lexicon.learn(word)).collect();
-        lexicon.fillers = book.fillers.iter().flat_map(|word| lexicon.learn(word)).collect();
+        lexicon.negations = negations.iter().flat_map(|word| lexicon.learn(word)).collect();
+        lexicon.fillers = fillers.iter().flat_map(|word| lexicon.learn(word)).collect();
         lexicon
     }
 
@@ -133,11 +136,11 @@ impl Lexicon {
         let is_likely = |known: &str| {
             known.chars().count() >= SHORTEST_CORRECTED && known.chars().next() == spelling.chars().next()
         };
-        let likely = near
-            .iter()
-            .filter(|(known, _)| may_negate || is_likely(known))
-            .map(|(_, words)| words.as_slice());
-        let only = likely.unique().exactly_one().ok();
+        let likely = near.iter().filter(|(known, _)| may_negate || is_likely(known));
+        // Two letters in the wrong order are the commonest slip, but no doubt about a negation is settled that way.
+        let is_swap = |known: &str| !may_negate && known.chars().sorted().eq(spelling.chars().sorted());
+        let likeliest = likely.max_set_by_key(|(known, _)| is_swap(known));
+        let only = likeliest.into_iter().map(|(_, words)| words.as_slice()).unique().exactly_one().ok();
         only.filter(|_| spelling.chars().count() >= SHORTEST_CORRECTED).ok_or(may_negate)
     }
 }

@@ -82,9 +82,12 @@ impl Phrasebook {
         Ok(())
     }
 
-    /// A file that replaces the built-in one must have every entry that the built-in one has.
+    /// A file that replaces the built-in one must have every entry that bots cannot do without.
     fn require_complete(self, english: &Self) -> Result<Self, InputError> {
-        let meanings = english.sentences.keys().filter(|it| self.sentences.get(it).is_none_or(Vec::is_empty));
+        let meanings = english
+            .sentences
+            .keys()
+            .filter(|it| it.is_required() && self.sentences.get(it).is_none_or(Vec::is_empty));
         let names = english.names.keys().filter(|it| self.names.get(it).is_none_or(Vec::is_empty));
         let lists = [("`players`", self.players.is_empty()), ("`negations`", self.negations.is_empty())];
         let lists = lists.into_iter().chain([("`[states]`", self.states.is_none())]).filter(|it| it.1);
@@ -104,6 +107,7 @@ impl Phrasebook {
         }
         book.states = self.states.or(book.states);
         book.negations.extend(self.negations);
+        (book.own_fillers, book.own_synonyms) = (self.fillers.clone(), self.synonyms.clone());
         book.fillers.extend(self.fillers);
         for (slot, forms) in self.names {
             book.names.entry(slot).or_default().extend(forms);

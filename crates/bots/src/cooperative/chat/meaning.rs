@@ -3,6 +3,9 @@
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
+/// The value of a thing that the speaker has not named, as in "pick up the box".
+pub const UNSPECIFIED: usize = usize::MAX;
+
 /// A variable of a sentence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
@@ -81,6 +84,28 @@ pub enum Meaning {
     Pardon,
     Confirm,
     AskWho,
+    // Bots play without these, so a phrasebook need not have them.
+    Follow,
+    Come,
+    StandOn,
+    StepOff,
+    Open,
+    DoNotPress,
+    Thanks,
+    AskBox,
+    AskWeapon,
+    AskButtonPlace,
+    AskOpener,
+    AskPlan,
+    AskSee,
+    AskHas,
+    AskHelp,
+    AskWhich,
+    ButtonIn,
+    WeaponIn,
+    EmptyHanded,
+    Welcome,
+    Help,
 }
 
 impl Meaning {
@@ -99,6 +124,12 @@ impl Meaning {
             SeePlate => &[Slot::Plate],
             Works | WorksNot | ProposeTest => &[Slot::Button, Slot::Door],
             ProposeLook | AskDoor => &[Slot::Door],
+            DoNotPress | AskButtonPlace => &[Slot::Button],
+            Open | AskOpener => &[Slot::Door],
+            AskBox => &[Slot::Box],
+            AskWeapon => &[Slot::Weapon],
+            ButtonIn => &[Slot::Button, Slot::Area],
+            WeaponIn => &[Slot::Weapon, Slot::Area],
             Confirm => &[Slot::Quote],
             _ => &[],
         }
@@ -109,6 +140,27 @@ impl Meaning {
         let mut values = [0; 2];
         values[..N].copy_from_slice(&given);
         Remark { meaning: self, values, to: None }
+    }
+
+    pub fn is_required(self) -> bool {
+        self <= Self::AskWho
+    }
+
+    /// Whether it tells what the speaker has done or sees.
+    pub fn is_statement(self) -> bool {
+        (Self::At..=Self::WorksNot).contains(&self)
+            || [Self::Yes, Self::No, Self::Done, Self::Stuck].contains(&self)
+    }
+
+    pub fn is_about_speaker(self) -> bool {
+        (Self::At..=Self::Loaded).contains(&self)
+            || [Self::Done, Self::Stuck, Self::SeeButton, Self::SeeWeapon].contains(&self)
+    }
+
+    /// Whether it belongs in the short story of a game.
+    pub fn is_turning_point(self) -> bool {
+        [Self::Works, Self::ProposeGoal, Self::ProposeBox, Self::Risk, Self::Doubt, Self::Stuck]
+            .contains(&self)
     }
 
     pub const fn is_proposal(self) -> bool {

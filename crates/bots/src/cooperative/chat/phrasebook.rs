@@ -24,7 +24,7 @@ pub struct Phrasebook {
     format: Option<u32>,
     /// Use this file alone, instead of adding it to the built-in English phrases.
     pub(super) replace: bool,
-    /// The names of the players.
+    /// The names of the players, unless the level gives some.
     pub(super) players: Vec<String>,
     /// Words that negate a sentence.
     pub(super) negations: Vec<String>,
@@ -39,6 +39,11 @@ pub struct Phrasebook {
     /// The sentences for each meaning. Words in brackets are optional.
     #[schemars(with = "BTreeMap<Meaning, Vec<String>>")]
     pub(super) sentences: BTreeMap<Meaning, Vec<Spanned<String>>>,
+    /// Those of the synonyms and fillers that a user has added.
+    #[serde(skip)]
+    pub(super) own_synonyms: BTreeMap<String, Vec<String>>,
+    #[serde(skip)]
+    pub(super) own_fillers: Vec<String>,
 }
 
 /// The words for a door's states.
@@ -75,6 +80,11 @@ pub fn key(word: &impl Serialize) -> String {
     )
 }
 
+pub fn slot_named(name: &str) -> Option<Slot> {
+    let slot: Result<_, serde::de::value::Error> = Slot::deserialize(name.to_lowercase().into_deserializer());
+    slot.ok()
+}
+
 /// Splits a sentence template into text, `(optional words)` and `$variables`.
 pub fn parse_template(mut text: &str) -> Result<Vec<TemplatePart>, &'static str> {
     let mut parts = Vec::new();
@@ -84,9 +94,7 @@ pub fn parse_template(mut text: &str) -> Result<Vec<TemplatePart>, &'static str>
         if text[start..].starts_with('$') {
             let (name, after) =
                 rest.split_at(rest.find(|it: char| !it.is_ascii_alphabetic()).unwrap_or(rest.len()));
-            let slot: Result<_, serde::de::value::Error> =
-                Slot::deserialize(name.to_lowercase().into_deserializer());
-            parts.push(TemplatePart::Slot(slot.map_err(|_| "there is no such variable")?));
+            parts.push(TemplatePart::Slot(slot_named(name).ok_or("there is no such variable")?));
             text = after;
         } else {
             let pair = rest

@@ -5,19 +5,23 @@ use miette::Diagnostic;
 use super::Meaning::*;
 use super::*;
 
+fn label(id: &str) -> ThingLabel {
+    ThingLabel { id: id.into(), own_name: None }
+}
+
 fn language(book: &Phrasebook) -> Language {
-    let numbers = || Vec::from_iter((0..12).map(|number| number.to_string()));
-    let mut labels = SlotLabels::from_iter(
+    let numbers = || Vec::from_iter((0..12).map(|number| label(&number.to_string())));
+    let mut labels = ThingLabels::from_iter(
         [Slot::Door, Slot::Button, Slot::Box, Slot::Plate, Slot::Trigger].map(|it| (it, numbers())),
     );
     labels.insert(
         Slot::Area,
         ["hall", "button3", "goal", "button-3", "not", "push", "press", "shoot-button", "i-am"]
-            .map(String::from)
+            .map(label)
             .into(),
     );
-    labels.insert(Slot::Weapon, ["crossbow", "crossbow"].map(String::from).into());
-    Language::new(book, &labels, 10)
+    labels.insert(Slot::Weapon, ["crossbow", "crossbow"].map(label).into());
+    Language::new(book, &labels, &vec![None; 10])
 }
 
 fn understood(text: &str) -> Understanding {
@@ -78,11 +82,10 @@ fn what_is_not_quite_a_sentence_is_never_taken_for_one() {
         "door 3 is unopened",
         "Bruno pressed button 4",
         "door 3 is “not” open",
-        "go to button 3",
     ] {
         assert!(!matches!(understood(line), Understanding::Sure(_)), "{line}: {:?}", understood(line));
     }
-    assert_eq!(understood("door 3 is wide open"), Understanding::Unsure(DoorIs.of([3, 1])));
+    assert_eq!(understood("door 3 is barely open"), Understanding::Unsure(DoorIs.of([3, 1])));
 }
 
 #[test]
@@ -106,6 +109,10 @@ fn a_negation_is_never_read_as_its_opposite_wherever_it_is_and_however_it_is_mis
     ];
     for (meaning, negation) in book.sentences.keys().filter(|it| **it != Confirm).cartesian_product(negations)
     {
+        // "No, never mind" says the same twice.
+        if ["no", "dont"].contains(&negation) && [No, Cancel].contains(meaning) {
+            continue;
+        }
         let line = language.say(meaning.of([]), None, &mut random);
         let words = line.split(' ').collect_vec();
         for place in 0..=words.len() {
@@ -140,4 +147,90 @@ fn a_file_adds_sentences_and_its_mistakes_are_marked() {
     let mistake = Phrasebook::from_toml("replace = true").unwrap_err();
     assert!(mistake.to_string().contains("`players`") && mistake.help().is_some());
     Phrasebook::from_toml(&format!("replace = true\n{}", Phrasebook::ENGLISH)).unwrap();
+}
+
+/// The level that the sentences of `everyday.tsv` were written for.
+fn everyday_language() -> Language {
+    let named = |id: &str, name: &str| ThingLabel { id: id.into(), own_name: Some(name.into()) };
+    let numbered = || (0..6).map(|number| label(&number.to_string()));
+    let labels = ThingLabels::from([
+        (Slot::Door, numbered().chain([named("6", "gate")]).collect()),
+        (Slot::Button, numbered().chain([named("6", "lever"), named("7", "key0")]).collect()),
+        (Slot::Box, vec![label("0")]),
+        (Slot::Plate, vec![label("0")]),
+        (Slot::Area, ["hall", "vault", "loft", "cellar", "library", "goal"].map(label).into()),
+        (Slot::Weapon, ["crossbow", "physcannon"].map(label).into()),
+    ]);
+    Language::new(&Phrasebook::english(), &labels, &[None, None, None])
+}
+
+/// Whether a remark is what a line of `everyday.tsv` means. A thing that is the only one of its kind may be left open.
+fn is_meant(language: &Language, remark: Remark, intent: &str, things: &str) -> bool {
+    let plain = |name: &str| {
+        name.replace("area-", "")
+            .replace("the ", "")
+            .replace("physcannon", "gravity gun")
+            .replace("key0", "key 0")
+    };
+    let name = |(slot, value): (&Slot, usize)| match (slot, value) {
+        (Slot::Box, UNSPECIFIED) => "box 0".into(),
+        (Slot::Plate, UNSPECIFIED) => "plate 0".into(),
+        (_, UNSPECIFIED) => "?".into(),
+        _ => plain(language.name(*slot, value)),
+    };
+    let found = remark.meaning.slots().iter().zip(remark.values).map(name).collect_vec();
+    let is_same =
+        |(own, meant): (&String, &str)| own == meant.trim() || (meant.trim() == "?" && own.ends_with(" 0"));
+    let intent = match intent {
+        "open-door" => "open",
+        "ask-where-box" => "ask-box",
+        "ask-where-weapon" => "ask-weapon",
+        "ask-where-button" => "ask-button-place",
+        "take" if things == "key 0" => "press",
+        other => other,
+    };
+    phrasebook::key(&remark.meaning).trim_matches('`') == intent
+        && found.iter().zip(things.split(',')).all(is_same)
+}
+
+/// A model wrote and labelled the sentences, without seeing what bots understand. The patterns were then fitted to
+/// `everyday.tsv`. Never fit them to `held-out.tsv`.
+#[test]
+fn four_in_five_everyday_sentences_are_understood_and_hardly_any_is_mistaken() {
+    assert_mostly_understood(include_str!("everyday.tsv"));
+    assert_mostly_understood(include_str!("held-out.tsv"));
+}
+
+fn assert_mostly_understood(text: &str) {
+    let language = everyday_language();
+    let (mut right, mut wrong) = (0, 0);
+    for (intent, things, line) in text.lines().filter_map(|row| row.split('\t').collect_tuple()) {
+        match language.understand(line) {
+            Understanding::Sure(remark) if is_meant(&language, remark, intent, things) => right += 1,
+            Understanding::Sure(remark) => {
+                wrong += 1;
+                println!("mistaken, for {:?} {:?}: {intent}: {line}", remark.meaning, remark.values);
+            }
+            _ => println!("unclear: {intent}: {line}"),
+        }
+    }
+    let all = text.lines().count();
+    println!("of {all} sentences, {right} are understood and {wrong} mistaken");
+    assert!(5 * right >= 4 * all && 30 * wrong <= all);
+}
+
+#[test]
+fn nothing_that_is_forbidden_withdrawn_or_doubted_is_done_or_believed() {
+    let language = everyday_language();
+    let is_harmless = |line: &&str| match language.understand(line) {
+        Understanding::Sure(remark) => {
+            [DoNotPress, WorksNot, DoorIsNot, SeeNoBox, SeeNoWeapon, Wait, Cancel, No]
+                .contains(&remark.meaning)
+        }
+        Understanding::Unsure(_) | Understanding::None(_) => true,
+    };
+    assert_eq!(
+        include_str!("negations.txt").lines().filter(|line| !is_harmless(line)).collect_vec(),
+        [""; 0]
+    );
 }

@@ -160,6 +160,7 @@ impl<'a> Beliefs<'a> {
                 if_new(self.connections.insert([here.min(thing), here.max(thing)]))
             }
             (Meaning::SeeButton, Some(here)) => if_new(self.buttons.insert((thing, here))),
+            (Meaning::ButtonIn, _) => if_new(self.buttons.insert((thing, other))),
             (Meaning::SeePlate, Some(here)) => if_new(self.plates.insert((thing, here))),
             (Meaning::SeeWeapon, Some(_)) => {
                 let was_held = self.inventory.iter().any(|own| own.contains(&thing));
@@ -242,12 +243,16 @@ impl<'a> Beliefs<'a> {
             }
         }
         let cause = match action {
-            BotAction::Go(_) => None,
+            BotAction::Go(_) => {
+                passage.filter(|passage| known_layout.is_only_way(passage)).and_then(|passage| passage.event)
+            }
             BotAction::Cross(_, trigger) => Some(known_layout.buttons + trigger),
             BotAction::Press(button) => Some(button),
             BotAction::Take(weapon) => {
                 self.weapons[weapon] = None;
-                self.inventory[player].push(weapon);
+                if !self.inventory[player].contains(&weapon) {
+                    self.inventory[player].push(weapon);
+                }
                 None
             }
             BotAction::Lift(load) => match std::mem::replace(&mut self.boxes[load], BoxPlace::With(player)) {

@@ -9,6 +9,7 @@ mod door_belief;
 mod model;
 mod perception;
 mod planning;
+mod references;
 mod strategy;
 
 pub use beliefs::{BeliefChange, Beliefs, BoxPlace};

@@ -85,6 +85,8 @@ pub struct Strategy {
     futile: Vec<Experiment>,
     /// A revision of the beliefs, and the actions that have failed for no known reason since then.
     banned: (u64, Vec<BotAction>),
+    /// The actions that a person has asked not to be taken.
+    pub forbidden: Vec<BotAction>,
 }
 
 impl Strategy {
@@ -113,6 +115,11 @@ impl Strategy {
         None
     }
 
+    /// Forgets what has been tried.
+    pub fn start_over(&mut self) {
+        *self = Self { forbidden: std::mem::take(&mut self.forbidden), ..Self::default() };
+    }
+
     pub fn ban(&mut self, action: BotAction) {
         self.banned.1.push(action);
     }
@@ -136,7 +143,7 @@ impl Strategy {
         let is_alone = tactic.purpose == Purpose::ExploreAlone;
         let players = if is_alone { &own } else { participants.willing };
         let moves_boxes = tactic.takes != Tools::NONE;
-        let banned = &self.banned.1;
+        let banned = &[&self.banned.1[..], &self.forbidden].concat();
         let mut model = || {
             beliefs.model(
                 PlanScope { players, presses: !is_alone, moves_boxes, takes: tactic.takes, banned },

@@ -6,7 +6,7 @@ use glam::{Vec3, Vec3Swizzles};
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
 use rustc_hash::FxHashMap;
-use waysmith_level::{Access, Activation, Level, Need, TEAMS};
+use waysmith_level::{Access, Activation, Level, Need, RouteSearch, TEAMS};
 use waysmith_map::Bounds;
 use waysmith_packs::BotGame;
 use waysmith_packs::nav::{AVOID, NavArea, NavFile, NavLadder};
@@ -17,6 +17,9 @@ use super::Habits;
 use crate::follower::round::{Round, RoundKey};
 use crate::follower::trip::Destination;
 use crate::follower::waypoint_index::RouteTree;
+
+/// A search between near areas ends after so many. One that is shut would otherwise visit the whole mesh.
+const MAX_NEAR_AREAS: u32 = 100;
 
 /// A bot is on an area that is up to this far below it.
 const MAX_DEPTH: f32 = 120.0;
@@ -273,11 +276,25 @@ impl MeshPack {
             .sum()
     }
 
-    /// The ids of the areas on the route between the areas with two ids.
+    /// The ids of the areas on the route between the areas with two ids, if these are near each other.
     pub fn route_between(&self, ids: [u32; 2], round: &Round) -> Option<Vec<u32>> {
-        let (start, end) = (self.index_of(ids[0])?, self.index_of(ids[1])?);
-        let route = self.routes(start, Some(end), &self.blocked(round)).route(end)?;
-        Some(route.into_iter().map(|index| self.areas[index as usize].id).collect())
+        let [start, end] = [self.index_of(ids[0])? as usize, self.index_of(ids[1])? as usize];
+        let (is_blocked, goal) = (self.blocked(round), self.areas[end].centre());
+        let mut search = RouteSearch::sparse();
+        search.start_at(start, ());
+        for _ in 0..MAX_NEAR_AREAS {
+            let (area, cost) = search.settle()?;
+            if area == end {
+                let mut route = Vec::from_iter(search.path_back(end).map(|index| self.areas[index].id));
+                route.reverse();
+                return Some(route);
+            }
+            for (to, step, _) in self.exits[area].iter().filter(|(to, ..)| !is_blocked[*to as usize]) {
+                let left = self.areas[*to as usize].centre().distance(goal);
+                search.relax_with_heuristic(*to as usize, cost + step, left, ());
+            }
+        }
+        None
     }
 
     pub fn has_routes(&self, feet: Vec3, round: &Round, destinations: &[Destination]) -> Vec<bool> {

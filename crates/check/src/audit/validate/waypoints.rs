@@ -70,10 +70,13 @@ fn edge_result(
 ) -> EdgeResult {
     let (map_world, stated) = (audit.map_world, edge.motion);
     let works = |motion: Option<&EdgeMove>| can_take(loaded, setup, from, edge.ends, motion);
-    // From inside a teleport or a jump pad, the map does the moving.
+    // From inside a teleport or a jump pad, the map does the moving, so nobody arrives at a waypoint there.
+    let waist = Vec3::Z * audit.input.profile.body.standing_height / 2.0;
     if stated.climbs_box
         || works(None)
         || map_world.carries_off(audit.feet(edge.ends[0]))
+        || (map_world.carries_off(to.position)
+            && !map_world.has_wall_between(from.position + waist, to.position + waist))
         || map_world.has_mover_between([from.position, to.position])
     {
         return EdgeResult::Open;

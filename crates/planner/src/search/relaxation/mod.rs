@@ -10,6 +10,7 @@ mod task;
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
+use fixedbitset::FixedBitSet;
 use propositions::PropositionId;
 use task::RelaxedTask;
 
@@ -124,6 +125,13 @@ impl DeleteRelaxation {
                 }
             }
         }
+    }
+
+    /// The propositions that the last relaxed plan makes true.
+    pub fn needed_propositions(&self) -> FixedBitSet {
+        let mut needed = FixedBitSet::with_capacity(self.proposition_count());
+        needed.extend(self.subgoals.iter().copied().filter(|subgoal| self.costs[*subgoal] > 0));
+        needed
     }
 
     /// Whether the last exploration reached the goal.

@@ -1,34 +1,41 @@
-//! The search for wirings that meet a request.
+//! The search for puzzles that meet a request.
 //!
-//! For a batch of any solvable puzzles it uses rejection [`sampling`], with [`repair`] if nearly every sample
-//! would be rejected. For the best puzzles it uses parallel [`tempering`], or an exhaustive [`ranking`] if
-//! the space is small.
+//! A [`proposer`] draws and mutates [`wirings`] or mazes. For a batch of any solvable puzzles the search uses
+//! [`sampling`]. For the best puzzles it uses parallel [`tempering`], or an exhaustive [`ranking`] if the space is
+//! small.
 
+mod proposer;
 mod ranking;
-mod repair;
 mod sampling;
 mod tempering;
+mod wirings;
 
 use fastrand::Rng;
-use waysmith_planner::Limit;
+pub use proposer::Proposer;
+use waysmith_planner::{Budget, Limit};
+pub use wirings::WiringProposer;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use super::bounds::max_explorable;
-use super::evaluator::{Evaluation, EvaluatorPool};
+use super::evaluator::Evaluation;
 use super::progress::BatchProgress;
 use super::rejection::{BatchError, Rejection};
 use super::request::{BatchRequest, BatchStrategy};
 use super::shard::Shard;
-use super::space::WiringSpace;
-use crate::wirings::{DistinctWirings, LayoutGraph, PuzzleLayout, Wiring};
+use super::source::Design;
 
 const MAX_LANES: usize = 60;
-/// With fewer, one lane may run out of wirings while others have some to spare.
+/// With fewer, one lane may run out of puzzles while others have some to spare.
 const MIN_POSITIONS_PER_LANE: usize = 8;
+/// A solution is compared with so many others at most. A batch of no more is searched as one lane, so that all of its
+/// solutions are compared.
+const MAX_COMPARED: usize = 100;
+/// The percentage in which solutions are to differ, unless the request says.
+const USUAL_DISTANCE: usize = 30;
 
 /// Only the sampling of a large space can be split into lanes. See [`shard`](super::shard).
-pub fn lane_count(request: &BatchRequest, space: &WiringSpace) -> usize {
-    if request.strategy == BatchStrategy::Draw && !space.is_small() {
+pub fn lane_count(request: &BatchRequest, is_small: bool) -> usize {
+    if request.strategy == BatchStrategy::Draw && !is_small {
         (request.count / MIN_POSITIONS_PER_LANE).clamp(1, MAX_LANES)
     } else {
         1
@@ -36,43 +43,32 @@ pub fn lane_count(request: &BatchRequest, space: &WiringSpace) -> usize {
 }
 
 /// What stays the same from round to round.
-pub struct WiringSearch<'a, 'layout> {
-    layout: &'a PuzzleLayout,
+pub struct BatchSearch<'a> {
+    proposer: Proposer<'a>,
     request: &'a BatchRequest,
-    evaluators: &'a EvaluatorPool<'layout>,
-    space: WiringSpace,
-    graph: LayoutGraph,
+    budget: &'a Budget,
     /// Every wiring of a small space, in a random order.
-    enumerated: Option<Vec<Wiring>>,
+    enumerated: Option<Vec<Design>>,
     shard: Shard,
     lanes: usize,
-    /// A merit that no wiring can exceed, if one is known.
+    /// A merit that no puzzle can exceed, if one is known.
     max_merit: Option<usize>,
 }
 
-impl<'a, 'layout> WiringSearch<'a, 'layout> {
+impl<'a> BatchSearch<'a> {
     const MAX_ROUND_LENGTH: u64 = 1024;
 
-    pub fn new(
-        layout: &'a PuzzleLayout,
-        request: &'a BatchRequest,
-        evaluators: &'a EvaluatorPool<'layout>,
-        space: WiringSpace,
-        shard: Shard,
-    ) -> Self {
-        let mut search = Self {
-            layout,
-            request,
-            evaluators,
-            graph: LayoutGraph::new(layout),
-            enumerated: None,
-            shard,
-            lanes: lane_count(request, &space),
-            max_merit: (request.strategy == BatchStrategy::Unsolvable).then(|| max_explorable(layout)),
-            space,
-        };
-        if search.space.is_small() {
-            search.enumerated = Some(search.space.enumerate(&mut search.rng(0, 0)));
+    pub fn new(proposer: Proposer<'a>, request: &'a BatchRequest, budget: &'a Budget, shard: Shard) -> Self {
+        let mut search =
+            Self { proposer, request, budget, enumerated: None, shard, lanes: 1, max_merit: None };
+        if let Proposer::Wirings(WiringProposer { layout, space, .. }) = &search.proposer {
+            let all = space.is_small().then(|| space.enumerate(&mut search.rng(0, 0)));
+            search.enumerated = all.map(|all| all.into_iter().map(Design::Wiring).collect());
+            search.max_merit =
+                (request.strategy == BatchStrategy::Unsolvable).then(|| max_explorable(layout));
+        }
+        if request.count > MAX_COMPARED {
+            search.lanes = lane_count(request, search.enumerated.is_some());
         }
         search
     }
@@ -83,17 +79,16 @@ impl<'a, 'layout> WiringSearch<'a, 'layout> {
         progress: &mut BatchProgress,
         mut on_round: impl FnMut(&BatchProgress),
     ) -> Result<Result<(), BatchError>, Limit> {
-        progress.mends = self.enumerated.is_none() && self.needs_repair();
-        let mut distinct = DistinctWirings::default();
-        for found in &progress.found {
-            distinct.insert(&self.graph, &found.wiring);
+        if let (Proposer::Wirings(wirings), None) = (&self.proposer, &self.enumerated) {
+            progress.mends = wirings.needs_repair(self.rng(u64::MAX, 0));
         }
+        let mut accepted = sampling::AcceptedIndex::of(progress, self.lanes);
         loop {
-            self.evaluators.budget.check_time_and_work()?;
+            self.budget.check_time_and_work()?;
             let goes_on = match (self.request.strategy, &self.enumerated) {
-                (BatchStrategy::Draw, _) => self.sampling_round(&mut distinct, progress)?,
-                (_, Some(all)) => self.ranking_round(all, &mut distinct, progress)?,
-                (_, None) => self.tempering_round(&mut distinct, progress)?,
+                (BatchStrategy::Draw, _) => self.sampling_round(&mut accepted, progress)?,
+                (_, Some(all)) => self.ranking_round(all, progress)?,
+                (_, None) => self.tempering_round(progress)?,
             };
             on_round(progress);
             if !goes_on {
@@ -112,8 +107,8 @@ impl<'a, 'layout> WiringSearch<'a, 'layout> {
         ))
     }
 
-    fn evaluate(&self, wiring: &Wiring) -> Result<Evaluation, Limit> {
-        self.evaluators.with(|evaluator| evaluator.evaluate(self.request, wiring))
+    fn evaluate(&self, design: &Design) -> Result<Evaluation, Limit> {
+        self.proposer.evaluate(design, self.request, self.budget)
     }
 
     /// Splits the results of a round at the first that the deadline stopped. Those before it are kept, so
@@ -146,11 +141,17 @@ impl<'a, 'layout> WiringSearch<'a, 'layout> {
 
     /// The request is proved impossible only if every wiring was tried, and every search was decided.
     fn explain_shortfall(&self, progress: &BatchProgress) -> BatchError {
-        let rejections =
-            progress.refused.keys().copied().filter(|rejection| *rejection != Rejection::Undecided);
+        let is_firm = |rejection: &Rejection| match rejection {
+            Rejection::Undecided => false,
+            Rejection::Similar => self.request.min_distance.is_some(),
+            _ => true,
+        };
+        let rejections = progress.refused.keys().copied().filter(is_firm);
         let fallback = if progress.accepted == 0 { Rejection::Undecided } else { Rejection::Duplicate };
         let last_constraint = rejections.max().unwrap_or(fallback);
         let tried = match &self.enumerated {
+            // Another choice of the first puzzles might have left room for more.
+            _ if last_constraint == Rejection::Similar => return BatchError::GaveUp(last_constraint),
             None => return BatchError::GaveUp(last_constraint),
             Some(_) if progress.refused.contains_key(&Rejection::Undecided) => {
                 return BatchError::GaveUp(last_constraint);

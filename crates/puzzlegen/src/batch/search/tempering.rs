@@ -1,16 +1,16 @@
 //! Parallel tempering: Metropolis chains at several temperatures. After each round neighbouring chains swap
-//! wirings if the warmer one has scored at least as well, so that the colder chains refine what the warmer
+//! puzzles if the warmer one has scored at least as well, so that the colder chains refine what the warmer
 //! ones find.
 
 use rayon::prelude::*;
 use waysmith_planner::Limit;
 
-use super::WiringSearch;
+use super::BatchSearch;
 use crate::batch::evaluator::Evaluation;
 use crate::batch::progress::BatchProgress;
-use crate::wirings::{DistinctWirings, Wiring};
+use crate::batch::source::Design;
 
-/// For each chain from the coldest on, the probability of accepting a wiring that scores 1 less:
+/// For each chain from the coldest on, the probability of accepting a puzzle that scores 1 less:
 /// `exp(-1 / T)`. Powers of these are computed by multiplication, which unlike `exp` gives the same result on
 /// every platform.
 const ACCEPTANCE: [f64; 8] = [0.25, 0.35, 0.45, 0.5, 0.55, 0.6, 0.65, 0.72];
@@ -18,33 +18,28 @@ const ACCEPTANCE: [f64; 8] = [0.25, 0.35, 0.45, 0.5, 0.55, 0.6, 0.65, 0.72];
 const MAX_LOSS: usize = 64;
 const TRIES_PER_CHAIN: u64 = 32;
 const TRIES_PER_ROUND: u64 = TRIES_PER_CHAIN * ACCEPTANCE.len() as u64;
-/// The score of a chain's first wiring, which is never evaluated. Any mutation of it is accepted.
+/// The score of a chain's first puzzle, which is never evaluated. Any mutation of it is accepted.
 const UNSCORED: i64 = i64::MIN / 2;
 
 /// One round of one chain.
 struct ChainRound {
-    /// The wiring at which the chain ends, and its score.
-    end: (Wiring, i64),
-    evaluated: Vec<(Wiring, Evaluation)>,
+    /// The puzzle at which the chain ends, and its score.
+    end: (Design, i64),
+    evaluated: Vec<(Design, Evaluation)>,
 }
 
-impl WiringSearch<'_, '_> {
+impl BatchSearch<'_> {
     /// Returns whether another round should follow.
-    pub(super) fn tempering_round(
-        &self,
-        distinct: &mut DistinctWirings,
-        progress: &mut BatchProgress,
-    ) -> Result<bool, Limit> {
-        let is_optimal = self.max_merit.is_some() && self.merit_to_beat(progress) == self.max_merit;
+    pub(super) fn tempering_round(&self, progress: &mut BatchProgress) -> Result<bool, Limit> {
+        let is_optimal = self.max_merit.is_some() && self.least_merit(progress) == self.max_merit;
         if progress.drawn >= self.request.tries || is_optimal {
             return Ok(false);
         }
         let chains = (0..ACCEPTANCE.len()).into_par_iter().with_max_len(1);
         let rounds: Vec<ChainRound> =
             chains.map(|chain| self.run_chain(chain, progress)).collect::<Result<_, _>>()?;
-        let evaluated = rounds.iter().flat_map(|round| &round.evaluated);
-        self.keep_best(evaluated.map(|(wiring, evaluation)| (wiring, *evaluation)), distinct, progress);
-        progress.chains = rounds.into_iter().map(|round| round.end).collect();
+        progress.chains = rounds.iter().map(|round| round.end.clone()).collect();
+        self.keep_best(rounds.into_iter().flat_map(|round| round.evaluated), progress);
 
         // Even and odd rounds pair each chain with its two neighbours in turn.
         let first_paired = (progress.drawn / TRIES_PER_ROUND % 2) as usize;
@@ -62,11 +57,11 @@ impl WiringSearch<'_, '_> {
         let mut rng = self.rng(1 + chain as u64, progress.drawn);
         let (mut current, mut score) = match progress.chains.get(chain) {
             Some(saved) => saved.clone(),
-            None => (self.random_wiring(progress.mends, &mut rng), UNSCORED),
+            None => (self.proposer.random(self.request, progress.mends, &mut rng), UNSCORED),
         };
         let mut evaluated = Vec::new();
         for _ in 0..TRIES_PER_CHAIN {
-            let proposal = self.space.mutate(&current, &mut rng);
+            let proposal = self.proposer.mutate(&current, self.request, &mut rng);
             let evaluation = self.evaluate(&proposal)?;
             let probability =
                 (evaluation.score..score).take(MAX_LOSS).fold(1.0, |product, _| product * ACCEPTANCE[chain]);
