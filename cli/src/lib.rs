@@ -7,6 +7,7 @@ mod bot_choice;
 pub mod commands;
 mod console;
 mod jobs;
+mod matches;
 mod options;
 mod output;
 mod picture;

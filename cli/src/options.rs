@@ -3,11 +3,17 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use clap::Args;
+use clap::{Args, ValueEnum};
 use waysmith_api::SearchBudget;
 
 /// How many of the planner's units of work make one unit of `--work-limit`.
 const WORK_PER_UNIT: f64 = 1e9;
+
+#[derive(Clone, Copy, PartialEq, ValueEnum)]
+pub enum ResultFormat {
+    Human,
+    Json,
+}
 
 #[derive(Args, Clone)]
 #[command(next_help_heading = "Reading maps")]

@@ -5,7 +5,9 @@ use std::sync::Arc;
 
 use miette::{IntoDiagnostic, Result, miette};
 use waysmith_api::paths::is_level_file;
-use waysmith_api::{GameChoice, GraphFile, LoadOptions, LoadedLevel, LoadedMap, Loader, MapOrLevel, Stage};
+use waysmith_api::{
+    GameChoice, GraphFile, Level, LoadOptions, LoadedLevel, LoadedMap, Loader, MapOrLevel, Stage,
+};
 
 use crate::console;
 use crate::options::MapOptions;
@@ -67,6 +69,20 @@ impl Reader {
         } else {
             MapOrLevel::Map(Box::new(self.map(path)?))
         })
+    }
+
+    /// The map itself, or the one that a level file was made from, with that level.
+    pub fn map_of(&self, input: MapOrLevel) -> Result<(LoadedMap, Option<Level>)> {
+        Ok(match input {
+            MapOrLevel::Map(map) => (*map, None),
+            MapOrLevel::Level(file) => (self.load(|loader| loader.open_map_of(&file))?, Some(file.level)),
+        })
+    }
+
+    pub fn map_and_level(&self, input: MapOrLevel) -> Result<(LoadedMap, Level)> {
+        let (map, level) = self.map_of(input)?;
+        let level = level.map_or_else(|| map.generate(), Ok)?;
+        Ok((map, level))
     }
 
     pub fn map(&self, path: &Path) -> Result<LoadedMap> {

@@ -18,6 +18,7 @@ mod installing;
 mod interruptions;
 mod manual;
 mod map_config;
+mod matches;
 mod mechanics;
 mod names;
 mod one_map;
@@ -27,6 +28,7 @@ mod playtests;
 mod report_formats;
 mod rewired_maps;
 mod rotations;
+mod routes;
 mod safety;
 #[path = "../../cli/examples/schemas/list.rs"]
 mod schema_list;

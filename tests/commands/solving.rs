@@ -17,7 +17,7 @@ fn the_thesis_maze_takes_39_steps_from_each_form_of_it() {
         let printed = dir.run(PDDL_GEN, &format!("{input} -o out --solve"), 0);
         assert!(
             printed.contains("in bots-domain")
-                && printed.contains(" 39. Ada")
+                && printed.contains(if input.ends_with(".pddl") { " 39. bot0" } else { " 39. Ada" })
                 && printed.contains("climbs on box0"),
             "{printed}"
         );
@@ -25,7 +25,7 @@ fn the_thesis_maze_takes_39_steps_from_each_form_of_it() {
     }
     let printed = dir.run(PDDL_GEN, "maze.bsp -o out --traps", 0);
     assert!(
-        printed.contains(" 29. bot1 drops down to area-wall")
+        printed.contains(" 29. Bruno drops down to area-wall")
             && dir.text("out/trap.txt").lines().count() == 29,
         "{printed}"
     );
@@ -61,11 +61,7 @@ fn the_exit_status_gives_the_verdict() {
     assert!(dir.run(PDDL_GEN, "a.bsp -o out", 2).contains("has no goal"));
     dir.write("a.toml", "goal = [700, 128, 0]");
     for (output, status, words) in [
-        (
-            "gate,Open,,0,-1",
-            0,
-            "an extended domain, because button0 does more to door0 \"gate\" than flip it",
-        ),
+        ("gate,Open,,0,-1", 0, "an extended domain, because button0 does more to gate than flip it"),
         ("gate,Close,,0,-1", 1, "unsolvable: even if no step undid anything, Ada would not get to area-goal"),
         ("dice,PickRandom,,0,-1", 3, "it picks at random"),
     ] {

@@ -20,6 +20,8 @@ pub const LEVEL_CHECK: &str = env!("CARGO_BIN_EXE_level-check");
 pub const PDDL_GEN: &str = env!("CARGO_BIN_EXE_pddl-gen");
 pub const PUZZLE_GEN: &str = env!("CARGO_BIN_EXE_puzzle-gen");
 pub const BOT_PLAYTEST: &str = env!("CARGO_BIN_EXE_bot-playtest");
+pub const BOT_MATCH: &str = env!("CARGO_BIN_EXE_bot-match");
+pub const LEVEL_ROUTE: &str = env!("CARGO_BIN_EXE_level-route");
 pub const LEVEL_VIEW: &str = env!("CARGO_BIN_EXE_level-view");
 
 pub fn in_repository(path: &str) -> PathBuf {

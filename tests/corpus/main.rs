@@ -20,6 +20,7 @@ mod proofs;
 mod puzzles;
 mod quality;
 mod reading;
+mod routes;
 mod scenes;
 mod sources;
 mod support;

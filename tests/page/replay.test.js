@@ -102,3 +102,14 @@ test("the camera and the height cut follow the player, until the user looks else
   });
   assert.ok(!(await user.page.getByLabel("Follow").isChecked()));
 });
+
+test("a match is replayed, with its lives and hits", async (t) => {
+  const desk = new Desk(t).build("[arena]\nsize = 3072\n");
+  const user = await desk.view("m.vmf", "--match", "heuristic,random");
+  await user.see("#match", /heuristic against random, seed 1: team 2 wins/);
+  await user.press("Watch it");
+  await user.see("#replay-words", "0.0 s; lives left: 25 to 25");
+  await slider(user).fill(await slider(user).getAttribute("max"));
+  await user.see("#replay-words", /lives left: \d+ to 0$/);
+  await user.see("#chat", /Player \d hits \d/);
+});

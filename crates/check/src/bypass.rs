@@ -15,8 +15,8 @@ use waysmith_navgen::inspect::{Aid, ArmsReach, Lead, WiderReach};
 use crate::blind_spots::{BlindSpot, Cue, LooseObject};
 use crate::blockage::{is_armed, places_of};
 use crate::context::CheckContext;
-use crate::doubts;
 use crate::wording::entity;
+use crate::{doubts, skilled};
 
 /// Where players might get from some floor with the help of all that is not modelled.
 pub struct Bypasses {
@@ -114,7 +114,13 @@ impl Bypasses {
             .or_else(|| relocating.map(|spot| spot.reach).find_map(|reach| self.reach.lead_to(reach)))
             .or_else(|| self.lead_to_control(context, |control| sets_off_a_mover(context, control)))
             .or(self.reach.cut_short)?;
-        Some(self.describe(context, lead))
+        let doubt = self.describe(context, lead);
+        let Lead::Move(from) = lead else { return Some(doubt) };
+        let is_nearer = |feet: Vec3| {
+            target.nearest(feet).distance(feet)
+                < target.nearest(from).distance(from) - 2.0 * context.level.player.width
+        };
+        Some(skilled::tested(context, doubt, &self.reached, [from, target.nearest(from)], &is_nearer))
     }
 
     /// What might take players to waypoints that are not reached, or to a control that they lack.

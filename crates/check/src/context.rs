@@ -1,6 +1,7 @@
 //! One surveyed map, with the facts about it that several rules share.
 
 use std::cell::{Cell, OnceCell, RefCell};
+use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use glam::Vec3;
@@ -57,6 +58,8 @@ pub struct CheckContext<'a> {
     pub ignores_missing_models: bool,
     pub harmless: Harmless,
     pub belongings: Belongings,
+    /// What the search over actions has found, by where it began.
+    pub skilled_moves: RefCell<BTreeMap<[i32; 3], Option<[Vec3; 2]>>>,
     blind_spots: OnceCell<BlindSpots>,
     bypasses: OnceCell<Bypasses>,
     gaps: OnceCell<RefCell<GapFinder<'a>>>,
@@ -98,6 +101,7 @@ impl<'a> CheckContext<'a> {
                 is_complete: !survey.ends.is_entered_from_another_map,
                 ..Belongings::default()
             },
+            skilled_moves: RefCell::default(),
             blind_spots: OnceCell::new(),
             bypasses: OnceCell::new(),
             gaps: OnceCell::new(),

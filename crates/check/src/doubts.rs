@@ -13,6 +13,7 @@ use crate::blind_spots::{BlindSpot, Cue, LooseObject, describe_unmodelled};
 use crate::blockage::{Blockage, Opening};
 use crate::causes::Cause;
 use crate::context::CheckContext;
+use crate::skilled;
 use crate::wording::{entity, quoted};
 
 /// A ladder's fault explains a gap that is this near to it.
@@ -151,7 +152,18 @@ pub fn at_gap(context: &CheckContext, gap: &Gap) -> Option<String> {
         context.faulty_ladders.iter().any(|it| it.position.xy().distance(gap.nearest.xy()) <= LADDER_DISTANCE)
     };
     match gap.obstruction {
-        Obstruction::Unproved => Some("a better player than the simulated one may make that move".into()),
+        Obstruction::Unproved => {
+            let doubt = "a better player than the simulated one may make that move".into();
+            let towards = gap.beyond.iter().copied().min_by_key(|feet| feet.distance(gap.nearest).to_bits());
+            let is_beyond = |feet: Vec3| skilled::is_beyond(context, gap, feet);
+            Some(skilled::tested(
+                context,
+                doubt,
+                &context.reachable,
+                [gap.nearest, towards.unwrap_or(gap.nearest)],
+                &is_beyond,
+            ))
+        }
         Obstruction::Ladder if !is_ladder_faulty() => {
             Some("a better player than the simulated one may get on and off it".into())
         }
@@ -159,7 +171,7 @@ pub fn at_gap(context: &CheckContext, gap: &Gap) -> Option<String> {
             let sender = context.map_world.label(context.map_world.entity_io().toughens_players?);
             Some(format!("{} lets players take more damage, which is not modelled", entity(&sender)))
         }
-        _ => None,
+        _ => skilled::past(context, gap),
     }
 }
 

@@ -34,6 +34,7 @@ mod rule;
 mod rules;
 mod run;
 mod settling;
+mod skilled;
 mod suspects;
 mod variants;
 mod why;

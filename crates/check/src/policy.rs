@@ -126,6 +126,7 @@ impl Policy {
             let waived = report.findings.extract_if(.., |finding| matches(finding));
             report.waived.extend(waived.map(|finding| Finding { waived_because: reason.clone(), ..finding }));
             let was_not_run = (rule.group() == RuleGroup::Audit) != report.graph.is_some()
+                || rule.is_optional()
                 || (is_cut_short && *rule == Rule::SoftLock);
             if was_not_run || report.waived.iter().any(matches) {
                 used.push(index);
@@ -149,6 +150,19 @@ impl Policy {
         let mut finding = finding.with_subject(&format!("{} {}", rule.code(), waiver.reason.get_ref()));
         finding.show(Some(excerpt.clone()));
         finding
+    }
+
+    /// The rule levels of several policies in one. Earlier ones override later ones.
+    pub fn levels_of(policies: &[&Self]) -> Self {
+        Self {
+            levels: policies.iter().rev().flat_map(|policy| policy.levels.clone()).collect(),
+            waivers: Vec::new(),
+        }
+    }
+
+    /// Whether a rule is made a warning or an error by name.
+    pub fn asks_for(&self, rule: Rule) -> bool {
+        self.levels.get(&Some(rule)).is_some_and(|level| *level != RuleLevel::Allow)
     }
 
     /// Gives each finding its severity, and drops those that are allowed. Earlier policies override later ones.

@@ -91,6 +91,7 @@ rules! {
     TooFewPlayers "too-few-players" Error Progress,
     BrokenExit "broken-exit" Error Progress,
     BlockedWay "blocked-way" Error Progress,
+    Skip "skip" Warning Progress,
     UnpairedLandmark "unpaired-landmark" Error Campaign,
     BadArrival "bad-arrival" Error Campaign,
     MissablePickup "missable-pickup" Error Campaign,
@@ -153,6 +154,11 @@ impl Rule {
         Self::ALL.iter().copied().find(|rule| rule.code() == code)
     }
 
+    /// Whether it runs only if it is given a level by name.
+    pub const fn is_optional(self) -> bool {
+        matches!(self, Self::Skip)
+    }
+
     /// Its section of the manual, in Markdown.
     pub fn page(self) -> &'static str {
         let is_own =
@@ -173,7 +179,8 @@ mod tests {
     #[test]
     fn each_rule_has_a_page_that_states_its_severity_and_no_page_lacks_a_rule() {
         for rule in Rule::ALL {
-            let stated = format!("\n\nDefault: {}.", rule.severity().name());
+            let default = if rule.is_optional() { "off" } else { rule.severity().name() };
+            let stated = format!("\n\nDefault: {default}.");
             assert!(rule.summary().ends_with('.') && rule.page().contains(&stated), "{rule:?}");
             assert_eq!(Rule::named(&rule.code().to_uppercase()), Some(*rule));
         }

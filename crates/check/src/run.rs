@@ -30,6 +30,8 @@ pub struct CheckRequest<'a> {
     pub budget: SearchBudget,
     /// Takes solid props of unknown shape not to block the way.
     pub ignore_missing_models: bool,
+    /// Runs the rule `skip`.
+    pub looks_for_skips: bool,
     /// Set in a campaign. The report then says how players go on.
     pub visit: Option<&'a Visit>,
 }
@@ -212,6 +214,9 @@ fn check_level(context: &CheckContext, spawns: &[SpawnCheck], request: CheckRequ
     rules::exits::add_broken(context, report);
     rules::guessed_ends::weigh(context, report);
     report.suspects = suspects::all(context, report);
+    if request.looks_for_skips {
+        report.findings.extend(rules::skips::all(context));
+    }
     report.findings.extend(rules::bounds::all(context));
     report.findings.extend(rules::teams::distances(context));
     report.findings.extend(rules::omissions::all(context));

@@ -57,6 +57,7 @@ fn generate_and_check(door_class: &str, button_class: &str, input: &str) -> (Lev
             baseline: None,
             budget,
             ignore_missing_models: false,
+            looks_for_skips: false,
             visit: None,
         },
         &mut |_| {},

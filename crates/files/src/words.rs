@@ -4,7 +4,7 @@ const MAX_LISTED: usize = 5;
 
 /// A number with its noun, as in `1 link`, `3 links` or `2 boxes`.
 pub fn count(number: usize, noun: &str) -> String {
-    let plural = if noun.ends_with('x') { "es" } else { "s" };
+    let plural = if ["x", "ch", "ss"].iter().any(|end| noun.ends_with(end)) { "es" } else { "s" };
     format!("{number} {noun}{}", if number == 1 { "" } else { plural })
 }
 

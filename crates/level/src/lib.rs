@@ -26,10 +26,11 @@ pub use config::{
 pub use file::{FORMAT, LevelError};
 pub use model::{
     Ability, Aim, Area, Control, Door, DoorRole, EditFailure, EditOutcome, FloorPatch, GameMode, Goal,
-    Ladder, LeakReport, Level, Lifter, Link, LinkKind, Locker, LooseBox, MAX_AREAS, MAX_PLAYERS, MadeFrom,
-    MissingInstance, Need, NodeFlag, Objective, ObjectiveKind, Omissions, PayloadTrack, PlayerSize, Players,
-    Ride, RoundEvent, ShotRange, SkipReason, SpawnRoom, SpotKind, SprintLimit, TEAMS, TacticalSpot, Tag,
-    Technique, UnplacedEntity, Waypoint, WaypointId, default_player_name, enemy_of, nearest_on_rectangle,
+    Ladder, Lane, LeakReport, Level, Lifter, Link, LinkKind, Locker, LooseBox, MAX_AREAS, MAX_PLAYERS,
+    MadeFrom, MissingInstance, Need, NodeFlag, Objective, ObjectiveKind, Omissions, PayloadTrack, PlayerSize,
+    Players, Ride, RoundEvent, ShotRange, SkipReason, SpawnRoom, SpotKind, SprintLimit, TEAMS, TacticalSpot,
+    Tag, Technique, UnplacedEntity, Waypoint, WaypointId, default_player_name, enemy_of,
+    nearest_on_rectangle,
 };
 pub use position::{coordinates, setpos};
 pub use routes::{Route, Routes, ShortestPaths, WaypointSet};

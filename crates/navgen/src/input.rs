@@ -12,7 +12,7 @@ use crate::anchors::ResolvedConfig;
 use crate::error::GenerateError;
 
 /// Raised by one whenever the same input would give another level, so that stored levels are regenerated.
-const REVISION: u32 = 15;
+const REVISION: u32 = 16;
 /// The version of this generator: the release, and the revision of its algorithms.
 pub const GENERATOR: (&str, u32) = (env!("CARGO_PKG_VERSION"), REVISION);
 

@@ -15,10 +15,10 @@
 //! | `navmesh` | The lattice, the areas | Rectangles and their connections | Greedy rectangle cover |
 //! | `sight`, `hints` | The level | Visibility; stop, sniper, camper and flashlight hints | Ray casts |
 //! | `edits` | The level, the edits in `MAP.toml` | The edited level | Local repair |
-//! | `mode` | The level, the entities of the game mode | Objectives, round events, tactical spots | Penalised shortest paths, ray casts |
+//! | `mode` | The level, the entities of the game mode | Objectives, round events, tactical spots, lanes | Penalised shortest paths, ray casts |
 //!
 //! [`inspect`] answers the questions that a level does not: why a place is out of reach, what lies beyond the
-//! edge of the floor, and how well another program's graph fits the map.
+//! edge of the floor, and how well another program's graph fits the map. [`route`] finds one route without a level.
 
 mod anchors;
 mod areas;
@@ -36,6 +36,7 @@ mod mode;
 mod navmesh;
 mod pipeline;
 mod position_key;
+pub mod route;
 mod sight;
 mod sparsify;
 mod stage;

@@ -169,6 +169,23 @@ impl<'a> GroundProbe<'a> {
         self.spot(self.there_and_back(self.crouched, from.position, to)?).ok_or(StrideFailure::Edge)
     }
 
+    /// The spots along a straight walk of any length, as far as it gets. They are a hull's width apart at most, so no
+    /// hole that a player falls into lies between two.
+    pub fn strides(&self, from: Spot, to: Vec2) -> impl Iterator<Item = Spot> {
+        let (start, probe) = (from.position.xy(), *self);
+        let count = (start.distance(to) / self.world.profile.body.width).ceil() as u32;
+        (1..=count).scan(from, move |spot, stride| {
+            let ahead = if stride == count { to } else { start.lerp(to, stride as f32 / count as f32) };
+            *spot = probe.stride(spot, ahead).ok()?;
+            Some(*spot)
+        })
+    }
+
+    /// The spot at the end of such a walk, if it gets there.
+    pub fn straight_walk(&self, from: Spot, to: Vec2) -> Option<Spot> {
+        Some(self.strides(from, to).last().unwrap_or(from)).filter(|end| end.position.xy() == to)
+    }
+
     /// Whether a stride from one spot ends on the other.
     pub fn joins(&self, from: &Spot, to: &Spot) -> bool {
         self.stride(from, to.position.xy()).is_ok_and(|end| (end.position.z - to.position.z).abs() < 1.0)

@@ -9,13 +9,15 @@
 //! - [`GroundProbe`] finds [`Spot`]s where a player can stay, with a few hull sweeps.
 //!   [`MapWorld::fit_node`] finds the spot that a node of someone else's graph stands for.
 //! - [`prover`] plays a move from one spot to another with the movement tick, and returns a [`Proof`].
+//! - [`ActionSearch`] looks for the inputs of a skilled player, where the prover's plain steering fails.
 //! - [`Target`] is something to use, touch or shoot, and finds the aim that does so from a spot.
-//! - [`dynamic_states`] serves all three: it searches for states in which something works, and then
+//! - [`dynamic_states`] serves the others: it searches for states in which something works, and then
 //!   works out which of them it depends on.
 //!
 //! **With time running**, as the bots do, a [`Simulation`] runs the event queue, moves doors and lifts, and
 //! fires the triggers that a player walks into.
 
+mod action_search;
 mod climbing_lines;
 pub mod dynamic_states;
 mod entity_tags;
@@ -32,6 +34,7 @@ mod spot;
 mod swept_path;
 mod target;
 
+pub use action_search::{ActionSearch, Input, InputRun, MoveKey};
 pub use climbing_lines::ClimbingLine;
 pub use entity_tags::{objective_tag, tag_of, unplaced};
 pub use ground_probe::{DEEPEST_FALL, GroundProbe, Landing, StrideFailure};

@@ -14,7 +14,7 @@ const AIM_LENGTH = 160;
 const EYE_HEIGHT = 48;
 
 /** @type {(scene: Scene, team?: number) => string} */
-const colourOfTeam = ({ palette }, team) => palette.teams[team ?? 0] ?? COLOURS.text;
+export const colourOfTeam = ({ palette }, team) => palette.teams[team ?? 0] ?? COLOURS.text;
 
 /** @type {(kind: string) => string} */
 export const wordsOf = (kind) => kind.replaceAll("-", " ");
@@ -69,6 +69,21 @@ function spots(scene) {
   });
 }
 
+/** @type {(scene: Scene) => Layer[]} */
+function lanes(scene) {
+  const all = scene.level.mode?.lanes ?? [];
+  return [...new Set(all.map(({ team }) => team))].map((team) => {
+    const [drawing, colour, own] = [new Drawing(), colourOfTeam(scene, team), all.filter((it) => it.team === team)];
+    // Each team has its own height, so that both show where they share a way.
+    const height = 6 * (team ?? 1);
+    for (const { waypoints } of own) {
+      const points = waypoints.map((id) => add(scene.level.waypoints[id].position, UP, height));
+      drawing.trace(points, { colour: colourOf(colour), width: 4, hasArrow: true });
+    }
+    return { group: GROUP, title: `Lanes of team ${team}`, colour, count: own.length, drawings: [drawing] };
+  });
+}
+
 /** @type {(scene: Scene) => Layer} */
 function snags({ graph }) {
   const drawing = new Drawing({ showsThrough: true });
@@ -81,4 +96,4 @@ function snags({ graph }) {
 }
 
 /** @type {(scene: Scene) => Layer[]} */
-export const modeLayers = (scene) => [snags, objectives, spots, spawnRooms].flatMap((layersOf) => layersOf(scene));
+export const modeLayers = (scene) => [snags, objectives, lanes, spots, spawnRooms].flatMap((layersOf) => layersOf(scene));

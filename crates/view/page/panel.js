@@ -2,12 +2,17 @@
 
 import { button, command, make, part, swatch } from "#page/dom";
 import { colourOfEdit, colourOfFinding } from "#page/level-layers";
+import { outcomeOf, playbackOfMatch } from "#page/match";
+import { playbackOfPlan } from "#page/replay";
 import { setposFor } from "#page/standing";
 import { count } from "#page/words";
 
 /** @import { App } from "#page/app" */
 /** @import { Card, Entry } from "#page/cards" */
-/** @import { Subject, Vector } from "#page/types" */
+/** @import { Replay, Subject, Vector } from "#page/types" */
+
+/** @type {(app: App, title: string, replay: Replay) => void} */
+const stepThrough = (app, title, replay) => app.replayBar.open(title, playbackOfPlan(app.scene.level, replay));
 
 /** @type {(app: App, card: Card | null, actions?: HTMLElement[]) => void} */
 export function showCard(app, card, actions = []) {
@@ -21,7 +26,7 @@ export function showCard(app, card, actions = []) {
   const list = rows.flatMap(([name, entries]) =>
     entries.length > 0 ? [make("dt", {}, name), ...entries.map(item)] : [],
   );
-  const play = replay ? [button("Step through it", () => app.replayBar.open(title, replay), "primary")] : [];
+  const play = replay ? [button("Step through it", () => stepThrough(app, title, replay), "primary")] : [];
   element.replaceChildren(
     make("h2", {}, title),
     make("p", {}, lead ?? ""),
@@ -34,7 +39,7 @@ export function showCard(app, card, actions = []) {
 
 /** @type {(app: App) => void} */
 export function showLists(app) {
-  const { level, verdict, start, goal, assumptions, solution, game, findings, edits } = app.scene;
+  const { level, verdict, start, goal, assumptions, solution, game, match, findings, edits } = app.scene;
   document.title = `${level.map} · Waysmith`;
   part("map").textContent = level.map;
   part("game").textContent = [level.game, level.class].filter(Boolean).join(", ");
@@ -65,14 +70,16 @@ export function showLists(app) {
     solution &&
     button(
       `Step through ${count(solution.steps.length, "step")}`,
-      () => app.replayBar.open("Solution", solution),
+      () => stepThrough(app, "Solution", solution),
       "primary",
     );
   fill("solution", "Solution", plan && solution.steps.length > 0 ? [plan] : []);
   const outcome =
     game && `Seed ${game.seed}: ${game.ending.replaceAll("-", " ")} after ${count(game.steps.length, "step")}.`;
-  const watch = game && button("Watch it", () => app.replayBar.open("Game", game), "primary");
+  const watch = game && button("Watch it", () => stepThrough(app, "Game", game), "primary");
   fill("played", "Game of bots", outcome && watch ? [make("p", {}, outcome), watch] : []);
+  const replay = match && button("Watch it", () => app.replayBar.open("Match", playbackOfMatch(app.scene, match)), "primary");
+  fill("match", "Match", match && replay ? [make("p", {}, outcomeOf(match)), replay] : []);
   const ofFindings = findings.map((it, index) => {
     const title = it.code + (it.waived_because === undefined ? "" : ", waived");
     return item({ kind: "finding", index }, colourOfFinding(it), title, it.message);

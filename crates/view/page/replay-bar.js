@@ -1,20 +1,29 @@
-// The bar that steps through a plan.
+// The bar that steps through a plan or a match.
 
 import { atStart } from "#page/bodies";
 import { find, isTyping, make, part } from "#page/dom";
-import { colourOfPlayer, drawPlayers, momentAt, secondsFor } from "#page/replay";
 import { add, clamp, distance, UP } from "#page/vector";
-import { count } from "#page/words";
 
 /** @import { App } from "#page/app" */
+/** @import { Situation } from "#page/bodies" */
+/** @import { Drawing } from "#page/drawing" */
 /** @import { HeightCut } from "#page/height-cut" */
-/** @import { Replay, Vector } from "#page/types" */
+/** @import { Vector } from "#page/types" */
+
+/**
+ * Something to step through. Time is counted in its steps.
+ * @typedef {object} Playback
+ * @property {number} length
+ * @property {{ after: number, name: string, colour: string, text: string }[]} chat
+ * @property {(step: number) => number} secondsOf
+ * @property {(time: number) => { situation: Situation, drawing: Drawing, focus: Vector, words: string, colour: string }} at
+ */
 
 /** A player goes this far before the height cut is looked at again, which is too slow for every frame. */
 const STRIDE = 48;
 
 export class ReplayBar {
-  /** @type {Replay | null} */
+  /** @type {Playback | null} */
   #replay = null;
   #time = 0;
   /** The time at which it will stop. */
@@ -57,10 +66,10 @@ export class ReplayBar {
     });
   }
 
-  /** @type {(title: string, replay: Replay) => void} */
+  /** @type {(title: string, replay: Playback) => void} */
   open(title, replay) {
     this.#replay = replay;
-    this.#slider.max = String(replay.steps.length);
+    this.#slider.max = String(replay.length);
     part("replay-title").textContent = title;
     part("replay").hidden = false;
     part("chat").replaceChildren();
@@ -87,27 +96,26 @@ export class ReplayBar {
   /** @returns {void} */
   #playOrPause() {
     if (this.#time < this.#goal) return this.#jump(this.#time);
-    if (this.#time === this.#replay?.steps.length) this.#jump(0);
+    if (this.#time === this.#replay?.length) this.#jump(0);
     this.#run(Infinity);
   }
 
   /** @type {(time: number) => void} */
   #jump(time) {
-    this.#time = this.#goal = clamp(time, 0, this.#replay?.steps.length ?? 0);
+    this.#time = this.#goal = clamp(time, 0, this.#replay?.length ?? 0);
     this.#show();
   }
 
   /** @type {(goal: number) => void} */
   #run(goal) {
-    this.#goal = Math.min(goal, this.#replay?.steps.length ?? 0);
+    this.#goal = Math.min(goal, this.#replay?.length ?? 0);
     this.#app.viewport.animate(this.#advance);
   }
 
   /** @type {(seconds: number) => boolean} */
   #advance = (seconds) => {
-    const step = this.#replay?.steps[Math.floor(this.#time)];
-    if (!step) return false;
-    this.#time = Math.min(this.#time + seconds / secondsFor(step), this.#goal);
+    if (!this.#replay || this.#time >= this.#replay.length) return false;
+    this.#time = Math.min(this.#time + seconds / this.#replay.secondsOf(Math.floor(this.#time)), this.#goal);
     this.#show();
     return this.#time < this.#goal;
   };
@@ -115,10 +123,9 @@ export class ReplayBar {
   /** @returns {void} */
   #jumpCamera() {
     if (!this.#replay || !this.#follows.checked) return;
-    const { scene, viewport } = this.#app;
-    const { players, mover } = momentAt(scene.level, this.#replay, this.#time);
-    viewport.goTo(players[mover]);
-    this.#follow(players[mover], true);
+    const { focus } = this.#replay.at(this.#time);
+    this.#app.viewport.goTo(focus);
+    this.#follow(focus, true);
   }
 
   /**
@@ -136,15 +143,15 @@ export class ReplayBar {
     if (isAtRest) viewport.lookOverWalls();
   }
 
-  /** @type {(replay: Replay) => void} */
-  #showChat({ players, chat = [] }) {
+  /** @type {(replay: Playback) => void} */
+  #showChat({ chat }) {
     const [box, said] = [part("chat"), chat.filter(({ after }) => after <= this.#time)];
     box.hidden = chat.length === 0;
     while (box.children.length > said.length) box.lastChild?.remove();
-    for (const { player, text } of said.slice(box.children.length)) {
-      const name = make("b", {}, `${players[player]} `);
-      name.style.color = colourOfPlayer(player);
-      box.append(make("p", {}, name, text));
+    for (const { name, colour, text } of said.slice(box.children.length)) {
+      const speaker = make("b", {}, `${name} `);
+      speaker.style.color = colour;
+      box.append(make("p", {}, speaker, text));
     }
     box.scrollTop = box.scrollHeight;
   }
@@ -152,18 +159,14 @@ export class ReplayBar {
   /** @returns {void} */
   #show() {
     if (!this.#replay) return;
-    const [{ scene, layers, viewport }, { steps }] = [this.#app, this.#replay];
-    const [moment, step] = [momentAt(scene.level, this.#replay, this.#time), Math.ceil(this.#time)];
-    layers.headFor(moment);
-    viewport.show("players", [drawPlayers(scene.level, this.#replay, moment)]);
-    if (this.#follows.checked)
-      this.#follow(moment.players[moment.mover], this.#time === this.#goal && this.#time === step);
+    const { situation, drawing, focus, words, colour } = this.#replay.at(this.#time);
+    this.#app.layers.headFor(situation);
+    this.#app.viewport.show("players", [drawing]);
+    if (this.#follows.checked) this.#follow(focus, this.#time === this.#goal && Number.isInteger(this.#time));
     this.#slider.valueAsNumber = this.#time;
     this.#showChat(this.#replay);
     part("replay-play").textContent = this.#time < this.#goal ? "Pause" : "Play";
-    const words = part("replay-words");
-    words.textContent =
-      step > 0 ? `${step} of ${steps.length}: ${steps[step - 1].text}` : `At the start; ${count(steps.length, "step")}`;
-    words.style.color = step > 0 ? colourOfPlayer(moment.mover) : "";
+    part("replay-words").textContent = words;
+    part("replay-words").style.color = colour;
   }
 }

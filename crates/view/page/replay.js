@@ -4,8 +4,10 @@ import { atStart } from "#page/bodies";
 import { colourOf, Drawing } from "#page/drawing";
 import { cuboid } from "#page/scene";
 import { add, clamp, distance, mix, UP } from "#page/vector";
+import { count } from "#page/words";
 
 /** @import { Situation } from "#page/bodies" */
+/** @import { Playback } from "#page/replay-bar" */
 /** @import { ReplayStep, Level, Replay, Vector } from "#page/types" */
 /** @typedef {Situation & { players: Vector[], mover: number, trail: Vector[] }} Moment */
 
@@ -16,14 +18,14 @@ const WALKING = 0.75;
 const SPEED = 640;
 
 /** @type {(player: number) => string} */
-export const colourOfPlayer = (player) => PLAYER_COLOURS[player % PLAYER_COLOURS.length];
+const colourOfPlayer = (player) => PLAYER_COLOURS[player % PLAYER_COLOURS.length];
 
 /** @type {(trail: Vector[], step: ReplayStep) => number[]} */
 const lengthsOf = (trail, { links }) =>
   links.map(({ to, kind }, index) => (kind === "teleport" ? 1 : distance(trail[index], to)));
 
 /** @type {(step: ReplayStep) => number} */
-export function secondsFor({ links }) {
+function secondsFor({ links }) {
   const length = links.reduce((sum, { to }, index) => sum + distance(links[index - 1]?.to ?? to, to), 0);
   return clamp(length / SPEED / WALKING, 1, 6);
 }
@@ -65,7 +67,7 @@ export function momentAt(level, { starts, steps }, time) {
 }
 
 /** @type {(level: Level, replay: Replay, moment: Moment) => Drawing} */
-export function drawPlayers({ player: size }, { players: names }, { players, mover, trail }) {
+function drawPlayers({ player: size }, { players: names }, { players, mover, trail }) {
   const drawing = new Drawing({ showsThrough: true });
   players.forEach((feet, player) => {
     const [half, colour] = [size.width / 2, colourOfPlayer(player)];
@@ -80,4 +82,24 @@ export function drawPlayers({ player: size }, { players: names }, { players, mov
   });
   drawing.trace(trail, { colour: colourOf(colourOfPlayer(mover)), width: 3.5, hasArrow: true });
   return drawing;
+}
+
+/** @type {(level: Level, replay: Replay) => Playback} */
+export function playbackOfPlan(level, replay) {
+  const { players, steps, chat = [] } = replay;
+  return {
+    length: steps.length,
+    chat: chat.map(({ after, player, text }) => ({ after, text, name: players[player], colour: colourOfPlayer(player) })),
+    secondsOf: (step) => secondsFor(steps[step]),
+    at(time) {
+      const [moment, step] = [momentAt(level, replay, time), Math.ceil(time)];
+      return {
+        situation: moment,
+        drawing: drawPlayers(level, replay, moment),
+        focus: moment.players[moment.mover],
+        words: step > 0 ? `${step} of ${steps.length}: ${steps[step - 1].text}` : `At the start; ${count(steps.length, "step")}`,
+        colour: step > 0 ? colourOfPlayer(moment.mover) : "",
+      };
+    },
+  };
 }

@@ -74,6 +74,7 @@
  * @property {(Label & { kind: string, owner?: number, bounds: [Vector, Vector], waypoints: number[] })[]} objectives
  * @property {{ team: number, nodes: Vector[] }[]} [tracks]
  * @property {{ team?: number, bounds: [Vector, Vector] }[]} [spawn_rooms]
+ * @property {{ team?: number, waypoints: number[], via: number }[]} [lanes]
  * @property {{ kind: string, waypoint: number, team: number, objective?: number, aim: [number, number], watches: Vector }[]} [spots]
  */
 
@@ -132,6 +133,26 @@
 /** @typedef {{ players: string[], starts: Vector[], steps: ReplayStep[], chat?: Line[] }} Replay */
 
 /**
+ * @typedef {object} Turn
+ * @property {({ feet: Vector, yaw: number, is_crouched: boolean } | null)[]} players
+ * @property {[number, number]} lives
+ * @property {{ player: number, weapon: string, from: Vector, to: Vector, hits: number[] }[]} attacks
+ */
+
+/**
+ * @typedef {object} Match
+ * @property {number} seed
+ * @property {[string, string]} agents
+ * @property {number | null} winner
+ * @property {[number, number]} scores
+ * @property {number} seconds
+ * @property {string | null} forfeit
+ * @property {number} turn_seconds
+ * @property {number[]} teams By player.
+ * @property {Turn[]} turns
+ */
+
+/**
  * @typedef {object} Finding
  * @property {string} code
  * @property {"error" | "warning" | "note"} severity
@@ -180,6 +201,7 @@
  * @property {{ message: string, reason?: string, entity?: { position: Vector } }[]} assumptions
  * @property {Replay | null} solution
  * @property {(Replay & { seed: string, ending: string }) | null} game
+ * @property {Match | null} match
  * @property {Finding[]} findings
  * @property {Edit[]} edits
  * @property {Graph | null} graph

@@ -30,8 +30,8 @@ pub fn with_graph(level: Level, graph: &WaypointGraph) -> Level {
         Link::plain(from, to, kind_of(&edge.motion))
     });
     let waypoints: Vec<Waypoint> = waypoints.collect();
-    // The spots are at the level's waypoints, which are gone.
-    let mode = GameMode { spots: Vec::new(), lockers: Vec::new(), ..level.mode };
+    // The spots and lanes are at the level's waypoints, which are gone.
+    let mode = GameMode { spots: Vec::new(), lanes: Vec::new(), lockers: Vec::new(), ..level.mode };
     let areas = if level.areas.is_empty() { vec![Area { name: String::new() }] } else { level.areas };
     Level { waypoints, links: links.collect(), areas, mode, ..level }
 }

@@ -21,4 +21,4 @@ pub use imported::{ImportedGraph, with_graph};
 pub use page::html;
 pub use page_data::{PageData, PlayedGame};
 pub use png::png;
-pub use top_view::{Overlay, PictureOptions, svg};
+pub use top_view::{Overlay, PictureOptions, heat_maps, svg};

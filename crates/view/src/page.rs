@@ -36,6 +36,7 @@ const MODULES: &[(&str, &str)] = modules![
     "level-layers",
     "main",
     "map-layers",
+    "match",
     "mode-layers",
     "names",
     "notices",

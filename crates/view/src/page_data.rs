@@ -5,6 +5,7 @@ use serde_json::{Value, json};
 use waysmith_bots::{ChatLine, Ending};
 use waysmith_check::{Finding, MapReport};
 use waysmith_level::{EditOutcome, Level, TEAMS};
+use waysmith_paintball::MatchRecord;
 use waysmith_puzzle::Replay;
 
 use crate::diagram::diagram;
@@ -22,6 +23,7 @@ pub struct PageData<'a> {
     pub report: &'a MapReport,
     pub graph: Option<&'a ImportedGraph>,
     pub game: Option<&'a PlayedGame>,
+    pub team_match: Option<&'a MatchRecord>,
     /// Where the lower and the upper height cut start, if the user has chosen that.
     pub heights: [Option<f32>; 2],
     /// The command line that checks the same map for the same player.
@@ -54,7 +56,7 @@ impl Serialize for PageData<'_> {
             #[serde(flatten)]
             rest: Value,
         }
-        let Self { level, geometry, report, graph, game, heights, check_command } = *self;
+        let Self { level, geometry, report, graph, game, team_match, heights, check_command } = *self;
         let of_graph = graph.into_iter().flat_map(|graph| &graph.findings).map(|it| finding(it, "graph"));
         let of_map = report.findings.iter().chain(&report.waived).map(|it| finding(it, "map"));
         let rest = json!({
@@ -67,6 +69,7 @@ impl Serialize for PageData<'_> {
             "edits": Vec::from_iter(level.edits.iter().map(edit)),
             "graph": graph.map(imported),
             "game": game,
+            "match": team_match,
             "diagram": diagram(level, crate::DiagramTheme::Dark).trim_end(),
             "palette": page_palette(level),
             "heights": heights,
@@ -104,7 +107,7 @@ fn page_palette(level: &Level) -> Value {
     json!({
         "links": Value::from_iter(links),
         "markers": MARKERS,
-    "teams": Value::from_iter(TEAMS.map(|team| (team.to_string(), palette::team(Some(team))))),
+        "teams": Value::from_iter(TEAMS.map(|team| (team.to_string(), palette::team(Some(team))))),
         "markerOf": Vec::from_iter(level.waypoints.iter().map(marker)),
         "tints": Vec::from_iter(palette::area_tints(level).into_iter().map(|tint| TINTS[tint])),
     })

@@ -2,20 +2,14 @@
 
 use std::path::PathBuf;
 
-use clap::{ArgGroup, Parser, ValueEnum, value_parser};
+use clap::{ArgGroup, Parser, value_parser};
 use waysmith_bots::STEP_LIMIT;
 use waysmith_level::Level;
 use waysmith_packs::PackTarget;
 
 use crate::bot_choice::BotChoice;
-use crate::options::{EffortLimits, MapOptions};
+use crate::options::{EffortLimits, MapOptions, ResultFormat};
 use crate::puzzles::PuzzleOptions;
-
-#[derive(Clone, Copy, PartialEq, ValueEnum)]
-pub enum ResultFormat {
-    Human,
-    Json,
-}
 
 /// Lets simulated bots play a level
 ///

@@ -11,9 +11,10 @@ use waysmith_level::Level;
 use waysmith_planner::Puzzle;
 use waysmith_sim::SimulationSetup;
 
-use super::args::{BotPlaytestArgs, ResultFormat, TranscriptForm};
+use super::args::{BotPlaytestArgs, TranscriptForm};
 use super::{games_report, interactive};
 use crate::console::{self, Status, about};
+use crate::options::ResultFormat;
 use crate::puzzles;
 
 const DEFAULT_GAMES: u32 = 100;

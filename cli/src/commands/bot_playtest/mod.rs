@@ -45,7 +45,7 @@ fn run(args: &BotPlaytestArgs) -> Result<Status> {
         console::start_progress(1);
     }
     if let Some(heat_map) = &args.heat_map {
-        trips::picture_format(heat_map)?;
+        crate::picture::PictureFormat::required_of(heat_map)?;
     }
     let problem = args.puzzle_options.read_problem(path)?;
     if problem.is_some() && (args.embodied || args.wants_trips()) {

@@ -9,8 +9,9 @@ use waysmith_bots::{MapTrips, RotationReport, TripsReport};
 use waysmith_files::{Stamp, count};
 use waysmith_packs::PackError;
 
-use super::args::{BotPlaytestArgs, ResultFormat};
+use super::args::BotPlaytestArgs;
 use crate::console::{self, Status};
+use crate::options::ResultFormat;
 use crate::reader::Reader;
 use crate::{jobs, output};
 

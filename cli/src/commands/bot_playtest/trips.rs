@@ -11,11 +11,11 @@ use waysmith_level::{Level, WaypointId};
 use waysmith_sim::{MapWorld, SimulationSetup};
 use waysmith_view::{Overlay, PictureOptions};
 
-use super::args::{BotPlaytestArgs, ResultFormat};
+use super::args::BotPlaytestArgs;
 use super::trips_report;
-use crate::console::{self, Status, about};
-use crate::output;
-use crate::picture::PictureFormat;
+use crate::console::{self, Status};
+use crate::options::ResultFormat;
+use crate::picture;
 use crate::reader::{Reader, warn_of_mismatch};
 
 const DEFAULT_TRIPS: u32 = 1000;
@@ -79,14 +79,7 @@ fn trips_within(graph: &GraphFile, map: &LoadedMap, level: &Level, map_world: &M
     Ok(trips)
 }
 
-pub fn picture_format(path: &Path) -> Result<PictureFormat> {
-    PictureFormat::of_path(path).ok_or_else(|| {
-        miette!(help = "end the name in .png or .svg", "{}: unknown kind of picture", path.display())
-    })
-}
-
 fn write_heat_map(level: &Level, roaming: &Roaming, path: &Path, is_forced: bool) -> Result<()> {
-    let format = picture_format(path)?;
     // Both directions of a link are drawn as one line.
     let mut passes = BTreeMap::new();
     for link in &roaming.traffic {
@@ -100,8 +93,5 @@ fn write_heat_map(level: &Level, roaming: &Roaming, path: &Path, is_forced: bool
         size: HEAT_MAP_SIZE,
         overlay: Overlay { traffic, ..Overlay::NONE },
     };
-    let svg = about(path, waysmith_view::svg(&Level { links: Vec::new(), ..level.clone() }, &options))?;
-    output::write(output::to(path, is_forced).stamped(format.stamp()), &format.render(path, svg)?)?;
-    console::say(&format!("wrote {}", path.display()));
-    Ok(())
+    picture::write(path, waysmith_view::svg(level, &options), is_forced)
 }

@@ -9,10 +9,10 @@ use waysmith_level::Level;
 use waysmith_planner::{Budget, PddlTask, SearchResult};
 use waysmith_puzzlegen::{BatchRequest, Wiring, WiringSolver};
 
-use super::args::ResultFormat;
 use super::games::{Playtest, status_of};
 use super::games_report;
 use crate::console::{self, Status};
+use crate::options::ResultFormat;
 use crate::puzzles::{self, WiringInput};
 use crate::reader::Reader;
 

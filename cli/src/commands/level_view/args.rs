@@ -2,14 +2,14 @@
 
 use std::path::PathBuf;
 
-use clap::Parser;
+use clap::{ArgGroup, Parser};
 
 use crate::bot_choice::BotChoice;
 use crate::options::{CheckLimits, MapOptions};
 
 /// Draws a level: from above as a picture, or in 3D as a page in which it can also be edited
 #[derive(Parser)]
-#[command(name = "level-view", version)]
+#[command(name = "level-view", version, group(ArgGroup::new("played").multiple(true)))]
 pub struct LevelViewArgs {
     /// A map (.bsp, .bsp.bz2 or .vmf) or a level file (.json)
     pub input: PathBuf,
@@ -41,11 +41,19 @@ pub struct LevelViewArgs {
     pub to: Option<BotChoice>,
 
     /// Put a game of bot-playtest on the page, with its chat
-    #[arg(long, conflicts_with = "diagram")]
+    #[arg(long, conflicts_with = "diagram", group = "played")]
     pub playtest: bool,
 
-    /// The seed of that game
-    #[arg(long, value_name = "N", default_value_t = 1, requires = "playtest")]
+    /// Put a match of bot-match between these two agents on the page
+    #[arg(long = "match", value_name = "A,B", conflicts_with_all = ["diagram", "edit"], group = "played")]
+    pub agents: Option<String>,
+
+    /// The rules of that match
+    #[arg(long, value_name = "FILE", requires = "agents")]
+    pub rules: Option<PathBuf>,
+
+    /// The seed of that game or match
+    #[arg(long, value_name = "N", default_value_t = 1, requires = "played")]
     pub seed: u64,
 
     /// The map that a level file was made from, which a page and --to need [default: the one beside it]

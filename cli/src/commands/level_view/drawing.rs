@@ -47,13 +47,7 @@ fn with_audited_graph(input: MapOrLevel, graph: &GraphFile) -> Result<(Level, Ov
 }
 
 fn with_tried_pack(reader: &Reader, input: MapOrLevel, bot: BotChoice) -> Result<(Level, Overlay)> {
-    let (level, map) = match input {
-        MapOrLevel::Map(map) => (map.generate()?, *map),
-        MapOrLevel::Level(file) => {
-            let map = reader.load(|loader| loader.open_map_of(&file))?;
-            (file.level, map)
-        }
-    };
+    let (map, level) = reader.map_and_level(input)?;
     let pack = tried_pack::import(&map, &level, bot)?;
     let faults = pack.snags.iter().map(|snag| (snag.position, format!("stuck {}", snag.trips))).collect();
     Ok((waysmith_view::with_graph(level, &pack.outline), overlay(&pack.areas, faults)))

@@ -41,7 +41,7 @@ fn run(args: LevelViewArgs) -> Result<Status> {
     };
     let extension = path.extension().unwrap_or_default().to_ascii_lowercase();
     let is_page = extension == "html" || extension == "htm";
-    if !is_page && args.playtest {
+    if !is_page && (args.playtest || args.agents.is_some()) {
         return Err(miette!(help = "end the name in .html", "{}: only a page shows a game", path.display()));
     }
     let format = PictureFormat::of_path(path);

@@ -1,4 +1,4 @@
-//! The page, and what it shows besides the level: the map's geometry, its findings, another graph, and a game of bots.
+//! The page, and what it shows besides the level: the map's geometry, its findings, another graph, and a game or a match of bots.
 
 use std::path::Path;
 
@@ -10,14 +10,17 @@ use waysmith_bots::{GameLoop, GameRecord, Phrasebook, STEP_LIMIT};
 use waysmith_check::Policy;
 use waysmith_level::Edit;
 use waysmith_navgen::GenerateInput;
+use waysmith_paintball::{Field, MatchRecord, Series};
 use waysmith_puzzle::Replay;
+use waysmith_sim::MapWorld;
 use waysmith_view::{Geometry, ImportedGraph, PageData, PlayedGame};
 
 use super::args::LevelViewArgs;
 use super::check_command::check_command;
 use super::tried_pack;
-use crate::puzzles;
+use crate::console::about;
 use crate::reader::Reader;
+use crate::{matches, puzzles};
 
 #[derive(Serialize)]
 struct SavedPage<'a> {
@@ -52,6 +55,7 @@ pub struct PageLayers {
     report: MapReport,
     graph: Option<ImportedGraph>,
     game: Option<PlayedGame>,
+    team_match: Option<MatchRecord>,
     check_command: String,
     /// A hash of what the layers depend on.
     fingerprint: String,
@@ -74,6 +78,11 @@ impl PageLayers {
             report: with_policies(reader, map, report?)?,
             geometry: Geometry::of(map.input(), &map_world, &level),
             game: if args.playtest { Some(play_game(map, &level, args.seed)?) } else { None },
+            team_match: args
+                .agents
+                .as_ref()
+                .map(|agents| play_match(args, agents, &level, &map_world))
+                .transpose()?,
             graph: match args.to {
                 Some(bot) => Some(tried_pack::import(map, &level, bot)?),
                 None => graph?,
@@ -96,6 +105,7 @@ impl PageLayers {
             report: &self.report,
             graph: self.graph.as_ref(),
             game: self.game.as_ref(),
+            team_match: self.team_match.as_ref(),
             heights: [args.min_height, args.max_height],
             check_command: &self.check_command,
         }
@@ -139,4 +149,22 @@ fn play_game(map: &LoadedMap, level: &Level, seed: u64) -> Result<PlayedGame> {
     let (puzzle, setup) = puzzles::game_setup(map.path(), level, None, &Phrasebook::english())?;
     let GameRecord { steps, chat, ending } = GameLoop::new(&setup, seed, STEP_LIMIT).play();
     Ok(PlayedGame { seed, replay: Replay::of(level, &puzzle, &steps), chat, ending })
+}
+
+fn play_match(
+    args: &LevelViewArgs,
+    agents: &str,
+    level: &Level,
+    map_world: &MapWorld,
+) -> Result<MatchRecord> {
+    let (agents, rules) = (matches::agents(agents)?, matches::rules(args.rules.as_deref())?);
+    let field = about(&args.input, Field::new(level, map_world.world()))?;
+    Ok(Series {
+        field: &field,
+        rules: &rules,
+        agents: agents.each_ref(),
+        seed: args.seed,
+        swaps_sides: false,
+    }
+    .record())
 }

@@ -100,12 +100,15 @@ impl Checker {
     }
 
     pub(super) fn visit(&self, path: &Path, visit: Option<&Visit>) -> Result<UnfinishedMap> {
-        let baseline = self.baselines.of(&self.loader, path, &self.options, visit)?;
         let map = self.loader.open_map(path)?;
-        // A mistake in the file is told before the time is spent.
-        map.config_file().policy()?;
+        // The files' rule levels decide which optional rules run, also on an older map that serves as the baseline.
+        let own = map.config_file().policy()?;
+        let policies =
+            Vec::from_iter([&self.options.overrides, &own].into_iter().chain(self.policy_files.of(path)));
+        let options = CheckOptions { overrides: Policy::levels_of(&policies), ..self.options.clone() };
+        let baseline = self.baselines.of(&self.loader, path, &options, visit)?;
         let changes_from = baseline.as_ref().filter(|_| !visit.is_some_and(Visit::is_repeat));
-        let report = map.findings(changes_from, &self.options, visit)?;
+        let report = map.findings(changes_from, &options, visit)?;
         Ok(UnfinishedMap { map, report, baseline })
     }
 

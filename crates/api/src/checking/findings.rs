@@ -32,7 +32,14 @@ impl LoadedMap {
         visit: Option<&Visit>,
     ) -> Result<MapReport> {
         let ignore_missing_models = options.ignore_missing_models;
-        let request = CheckRequest { baseline, ignore_missing_models, visit, ..self.request(options.budget) };
+        let looks_for_skips = options.overrides.asks_for(Rule::Skip);
+        let request = CheckRequest {
+            baseline,
+            ignore_missing_models,
+            looks_for_skips,
+            visit,
+            ..self.request(options.budget)
+        };
         waysmith_check::check(request, &mut |stage| self.report(stage)).map_err(|error| self.locate(error))
     }
 
@@ -43,6 +50,7 @@ impl LoadedMap {
             baseline: None,
             budget,
             ignore_missing_models: false,
+            looks_for_skips: false,
             visit: None,
         }
     }

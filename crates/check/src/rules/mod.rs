@@ -13,6 +13,7 @@ pub mod omissions;
 pub mod pits;
 pub mod progress;
 pub mod reach;
+pub mod skips;
 pub mod spawns;
 pub mod teams;
 pub mod teleports;

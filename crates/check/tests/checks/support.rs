@@ -41,6 +41,7 @@ pub fn check_input(input: GenerateInput, budget: SearchBudget) -> Checked {
         baseline: None,
         budget,
         ignore_missing_models: false,
+        looks_for_skips: false,
         visit: None,
     };
     Checked(waysmith_check::check(request, &mut |_| {}).unwrap())
@@ -49,6 +50,7 @@ pub fn check_input(input: GenerateInput, budget: SearchBudget) -> Checked {
 pub fn check_ignoring_missing_models(scene: &Scene) -> Checked {
     let check = |input: GenerateInput| {
         let request = CheckRequest {
+            looks_for_skips: false,
             input,
             inventory: None,
             baseline: None,

@@ -144,7 +144,7 @@ impl Level {
     }
 
     fn check_mode(&self) -> Result<(), LevelError> {
-        let GameMode { objectives, tracks, spawn_rooms, lockers, setup_gates, events, spots, .. } =
+        let GameMode { objectives, tracks, spawn_rooms, lockers, setup_gates, events, spots, lanes, .. } =
             &self.mode;
         check_all("mode.objectives", objectives, NO_SUCH_WAYPOINT, |it| self.has_waypoints(&it.waypoints))?;
         check_all("mode.objectives", objectives, OUTSIDE_WORLD, |it| {
@@ -166,6 +166,11 @@ impl Level {
         check_all("mode.events", events, NO_SUCH_ID, |event| {
             event.capture.is_none_or(|(id, _)| are_indices_of(&[id], objectives))
                 && event.changes.iter().all(|(device, _)| self.has_devices(&[*device]))
+        })?;
+        check_all("mode.lanes", lanes, NO_SUCH_ID, |lane| {
+            self.has_waypoints(&lane.waypoints)
+                && self.has_waypoints(&[lane.via])
+                && are_indices_of(lane.objective.as_slice(), objectives)
         })?;
         check_all("mode.spots", spots, OUTSIDE_WORLD, |spot| is_in_world(spot.watches))?;
         check_all("mode.spots", spots, NO_SUCH_ID, |spot| {

@@ -220,6 +220,12 @@ impl Level {
         self.spawns().filter(move |(_, only)| only.is_none_or(|it| it == team)).map(|(id, _)| id)
     }
 
+    /// Whether the sight table has two waypoints see each other.
+    pub fn has_sight(&self, a: WaypointId, b: WaypointId) -> bool {
+        let ranges = self.sight.get(a.min(b).index());
+        ranges.is_some_and(|ranges| ranges.iter().any(|[first, last]| (*first..=*last).contains(&a.max(b))))
+    }
+
     /// Each pair of waypoints that see each other, once.
     pub fn sight_pairs(&self) -> impl Iterator<Item = (WaypointId, WaypointId)> {
         self.sight.iter().zip(0..).flat_map(|(ranges, from)| {

@@ -23,7 +23,7 @@ pub use level::{Area, Level, MAX_AREAS, MadeFrom};
 pub use link::{Link, Ride, Technique};
 pub use link_kind::LinkKind;
 pub use mode::{
-    GameMode, Locker, Objective, ObjectiveKind, PayloadTrack, RoundEvent, SpawnRoom, SpotKind, TEAMS,
+    GameMode, Lane, Locker, Objective, ObjectiveKind, PayloadTrack, RoundEvent, SpawnRoom, SpotKind, TEAMS,
     TacticalSpot, enemy_of,
 };
 pub use need::Need;

@@ -44,6 +44,22 @@ pub struct GameMode {
     /// Where to build, defend and snipe.
     #[serde(skip_serializing_if = "is_default")]
     pub spots: Vec<TacticalSpot>,
+    /// The distinct ways from each team's spawns to each objective, the shortest first.
+    #[serde(skip_serializing_if = "is_default")]
+    pub lanes: Vec<Lane>,
+}
+
+/// One of the ways that players take to a place.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+pub struct Lane {
+    /// The team from whose spawns it leads.
+    pub team: Option<u8>,
+    /// The id of the objective that it leads to.
+    pub objective: Option<u32>,
+    /// From its start to its end.
+    pub waypoints: Vec<WaypointId>,
+    /// One of those that lies well apart from the other lanes.
+    pub via: WaypointId,
 }
 
 /// A place that a team must get to in order to win.

@@ -65,6 +65,8 @@ pub enum NodeFlag {
     Door,
     /// Bots do not lead hostages this way.
     NoHostages,
+    /// Bots may go by way of here to their objective.
+    Route,
 }
 
 impl NodeFlag {
@@ -99,7 +101,8 @@ impl NodeFlag {
             | Self::BombDispenser
             | Self::BombWall
             | Self::Door
-            | Self::NoHostages => false,
+            | Self::NoHostages
+            | Self::Route => false,
         }
     }
 }

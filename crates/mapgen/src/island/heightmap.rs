@@ -1,7 +1,7 @@
 //! The island's heights: a plateau for each Voronoi cell, blended, roughened by fractal noise, and limited in slope so
 //! that all of it can be walked.
 //!
-//! Everything is the same after a half turn about the middle, which is what makes the arena fair.
+//! Everything is the same after a half turn about the middle, which is what makes the arena fair, unless one half is raised.
 
 use fastnoise_lite::{FastNoiseLite, FractalType};
 use fastrand::Rng;
@@ -80,6 +80,17 @@ impl Heightmap {
         let mut heightmap = Self { radius, heights, base };
         heightmap.limit_slopes();
         heightmap
+    }
+
+    /// Lifts the land round the first base, with a slope across the middle.
+    pub fn raise_first_half(&mut self, rise: f32) {
+        for (vertex, height) in vertices(self.radius).zip(&mut self.heights) {
+            let towards_base = (vertex.as_vec2() * SPACING).dot(self.base) / self.base.length_squared();
+            *height +=
+                (rise * (towards_base + 0.5).clamp(0.0, 1.0) * (*height / LOWEST_LAND).clamp(0.0, 1.0))
+                    .round();
+        }
+        self.limit_slopes();
     }
 
     fn index(&self, vertex: IVec2) -> usize {

@@ -36,6 +36,8 @@ pub fn generate(written: &Spanned<ArenaSpec>, profile: &Profile) -> Result<(VmfB
     let cover =
         checked_count(arena.cover.as_ref(), 16, 0..=200, "this is the number of blocks on each half")?;
     let team_size = checked_count(arena.team_size.as_ref(), 8, 1..=16, "a base has no space for more")?;
+    let high_ground =
+        checked_count(arena.high_ground.as_ref(), 0, 0..=512, "the height is in map units")? as f32;
     let [first, second, ..] = profile.teams.as_slice() else {
         let message = format!("an arena is for two teams, and {} has none", profile.name);
         return Err(InputError::at(written.span(), message, "choose a game such as hl2dm, css or tf2"));
@@ -43,9 +45,10 @@ pub fn generate(written: &Spanned<ArenaSpec>, profile: &Profile) -> Result<(VmfB
 
     let random = &mut Rng::with_seed(arena.seed);
     let size = size.next_multiple_of(TILE as u32) as f32;
-    let heightmap = Heightmap::new(size, highest, random);
+    let mut heightmap = Heightmap::new(size, highest, random);
+    heightmap.raise_first_half(high_ground);
     let mut vmf = VmfBuilder::default();
-    surroundings(&mut vmf, size / 2.0, highest);
+    surroundings(&mut vmf, size / 2.0, highest + high_ground);
     ground(&mut vmf, &heightmap, size / 2.0);
     // A server that plays without teams needs spawns of a class that no team has.
     let neutral = profile
@@ -70,7 +73,10 @@ pub fn generate(written: &Spanned<ArenaSpec>, profile: &Profile) -> Result<(VmfB
             }
         }
     }
-    vmf.add_detail(cover_blocks(&heightmap, size / 2.0, cover, random));
+    let blocks = cover_blocks(&heightmap, size / 2.0, cover, random).into_iter();
+    let kept =
+        blocks.filter(|block| !arena.one_sided_cover || block.centre().truncate().dot(heightmap.base) > 0.0);
+    vmf.add_detail(kept.map(|block| BoxBrush::new(block, CONCRETE)).collect());
     Ok((vmf, 2 * team_size as usize))
 }
 
@@ -115,7 +121,7 @@ fn ground(vmf: &mut VmfBuilder, heightmap: &Heightmap, half: f32) {
 }
 
 /// Places blocks by rejection sampling, each with a copy on the other half. The first shields one base from the other.
-fn cover_blocks(heightmap: &Heightmap, half: f32, count: u32, random: &mut Rng) -> Vec<BoxBrush> {
+fn cover_blocks(heightmap: &Heightmap, half: f32, count: u32, random: &mut Rng) -> Vec<Bounds> {
     let base = heightmap.base;
     let across = if base.x.abs() > base.y.abs() { Vec2::Y } else { Vec2::X };
     // Each block's middle, half its extent along its length, and its height.
@@ -136,13 +142,10 @@ fn cover_blocks(heightmap: &Heightmap, half: f32, count: u32, random: &mut Rng) 
     }
     let mirrored_pair = |(middle, along, height): (Vec2, Vec2, f32)| {
         let half_size = along.max(Vec2::splat(16.0));
-        let [low, _] = heightmap.range(middle, along.max_element());
-        let top = heightmap.at(middle) + height;
         [middle, -middle].map(|middle| {
-            BoxBrush::new(
-                Bounds { min: (middle - half_size).extend(low - 8.0), max: (middle + half_size).extend(top) },
-                CONCRETE,
-            )
+            let [low, _] = heightmap.range(middle, along.max_element());
+            let top = heightmap.at(middle) + height;
+            Bounds { min: (middle - half_size).extend(low - 8.0), max: (middle + half_size).extend(top) }
         })
     };
     blocks.into_iter().flat_map(mirrored_pair).collect()

@@ -59,7 +59,7 @@ pub struct MazeSpec {
     pub players: Option<Spanned<u32>>,
 }
 
-/// A random island, the same for both teams.
+/// A random island. By default it is the same for both teams.
 #[derive(Clone, Debug, Default, Serialize, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, default)]
 pub struct ArenaSpec {
@@ -78,4 +78,9 @@ pub struct ArenaSpec {
     /// Spawns for each team, from 1 to 16. The default is 8.
     #[schemars(with = "Option<u32>")]
     pub team_size: Option<Spanned<u32>>,
+    /// How much higher the first team's half is, up to 512. The default is 0.
+    #[schemars(with = "Option<u32>")]
+    pub high_ground: Option<Spanned<u32>>,
+    /// Only the first team's half has cover.
+    pub one_sided_cover: bool,
 }

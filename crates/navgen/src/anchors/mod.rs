@@ -27,7 +27,7 @@ use waysmith_sim::{
 pub use self::anchor::{Anchor, AnchorKind};
 pub use self::config::{AreaRequest, ResolvedConfig, SpawnPoint};
 pub use self::entity_spots::{HARMLESS_OVERLAP, free_position_near, resting_spot, touches_item};
-pub use self::lookup::entity_named;
+pub use self::lookup::{entities_by_position, entity_named};
 use crate::ends::{Ending, feet_touching};
 use crate::error::GenerateError;
 use crate::mode;
@@ -109,7 +109,7 @@ impl Anchors {
         };
         let highest_hands =
             profile.body.standing_height + JumpEnvelope::new(profile, false).apex + ITEM_RADIUS;
-        for (_, entity) in lookup::entities_by_position(map_world, is_wanted) {
+        for (_, entity) in entities_by_position(map_world, is_wanted) {
             if entity.brush_model().is_none() && !Spawnflag::DenyPickup.is_set(entity) {
                 let hangs = Spawnflag::StartsConstrained.is_set(entity);
                 let spot = entity_spots::pickup_spot(map_world.world(), &survey.lattice, entity.origin())

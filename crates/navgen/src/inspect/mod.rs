@@ -30,6 +30,7 @@ mod ladders;
 mod obstacles;
 mod out_of_bounds;
 mod pits;
+mod skilled_sites;
 mod spans;
 mod validate;
 mod wider_reach;

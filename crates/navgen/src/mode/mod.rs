@@ -2,9 +2,10 @@
 //!
 //! In: the map's entities and the finished level. Out: the level's [`GameMode`]. [`objectives`] and [`payload`] read what
 //! the teams play for, [`events`] simulates what the end of setup and each capture do to the map, and [`tactics`] finds
-//! the spots from which each objective is held or attacked.
+//! the spots from which each objective is held or attacked. [`lanes`] finds the ways to it.
 
 mod events;
+pub mod lanes;
 mod objectives;
 mod payload;
 mod tactics;
@@ -15,6 +16,8 @@ use waysmith_level::{GameMode, Level, Locker, Objective, PayloadTrack, SpawnRoom
 use waysmith_map::{Bounds, COORDINATE_LIMIT, Entity};
 use waysmith_sim::{MapWorld, objective_tag};
 
+use self::lanes::{LaneFinder, LaneSearch};
+pub use self::tactics::penalty;
 use crate::ends::feet_touching;
 
 /// A waypoint counts as being in a zone if it is this far from the sides. Bots stop short of their waypoint.
@@ -83,6 +86,7 @@ pub fn add(level: &mut Level, map_world: &MapWorld) {
     events::add(level, &entities, &sites);
     let no_build = entities.with(ModeRole::NoBuild).map(|(index, _)| map_world.bounds(index));
     level.mode.spots = tactics::find(level, map_world.world(), no_build.collect());
+    level.mode.lanes = LaneFinder::new(level, LaneSearch::default()).to_objectives();
 }
 
 /// How far feet are from the middle of an objective's floor. Height counts less, since zones reach into the ground.

@@ -69,7 +69,7 @@ impl<End: Sync> LinkCandidate<End> {
         })
     }
 
-    fn prove_in(
+    pub fn prove_in(
         &self,
         world: &World,
         steps: &[BoxStep],
@@ -102,6 +102,16 @@ impl<End: Sync> LinkCandidate<End> {
         self.run_ups(&GroundProbe::new(world), lattice, from, to).par_iter().any(is_proved)
     }
 
+    /// How many cells behind the ledge the move might start, best first.
+    pub fn run_up_cells(&self, ledge: &Spot, landing: &Spot) -> [usize; 3] {
+        let is_far = ledge.flat_distance(landing) > 3.0 * SPACING;
+        match (self.needs_box, is_far) {
+            (true, _) => [4, 6, 3],
+            (false, true) => [3, 5, 0],
+            (false, false) => [2, 1, 0],
+        }
+    }
+
     /// The spots behind the ledge from which the move might start, best first, each with the node that it
     /// is on or beside.
     pub fn run_ups(
@@ -111,14 +121,8 @@ impl<End: Sync> LinkCandidate<End> {
         ledge: NodeId,
         landing: &Spot,
     ) -> ArrayVec<(NodeId, Spot), 3> {
-        let is_far = lattice[ledge].spot.flat_distance(landing) > 3.0 * SPACING;
-        let cells_back = match (self.needs_box, is_far) {
-            (true, _) => [4, 6, 3],
-            (false, true) => [3, 5, 0],
-            (false, false) => [2, 1, 0],
-        };
         let mut starts = ArrayVec::new();
-        for cells in cells_back {
+        for cells in self.run_up_cells(&lattice[ledge].spot, landing) {
             let node = lattice.along(ledge, -self.direction, cells);
             let spot = lattice[node].spot;
             let start = if self.offset == Vec2::ZERO {

@@ -21,8 +21,8 @@ pub mod ladders;
 mod last_resorts;
 mod lattice;
 mod ledge_queue;
-mod ledges;
-mod lifts;
+pub mod ledges;
+pub mod lifts;
 mod modifiers;
 mod narrows;
 mod triggers;
@@ -36,6 +36,7 @@ use waysmith_level::DeviceId;
 use waysmith_sim::{GroundProbe, MapWorld, Medium, Spot, dynamic_states};
 
 pub use self::candidate::LinkCandidate;
+pub use self::expand::{Expansion, NodeExpander};
 pub use self::falls::{StraightFall, falls_from, is_survivable, move_over};
 use self::flood::Flood;
 pub use self::in_the_air::Leap;
@@ -44,7 +45,7 @@ pub use self::lattice::{
     AXES, CellSpot, Lattice, LatticeNode, NodeId, SPACING, cell_at, cell_centre, cells_around, cells_towards,
     most_clearance_first,
 };
-use self::ledges::Ledge;
+pub use self::ledges::Ledge;
 pub use self::lifts::LiftRide;
 pub use self::modifiers::ModifierSets;
 use self::modifiers::Passage;

@@ -129,6 +129,12 @@ impl<'a> MapWorld<'a> {
         &self.names
     }
 
+    /// The world for a player who has the gravity, speed and keys that the map gives at its start.
+    pub fn world_at_start(&self) -> World {
+        let at_start = self.modifier_sources().outcomes_at_start();
+        self.world().with_modifiers(at_start.first().copied().unwrap_or_default().of_movement())
+    }
+
     pub fn entity_io(&self) -> &EntityIo {
         &self.entity_io
     }

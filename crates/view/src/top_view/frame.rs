@@ -6,6 +6,7 @@ use glam::{Vec2, Vec3, Vec3Swizzles, vec2};
 use waysmith_level::{FloorPatch, Level, Link, Waypoint};
 
 use crate::error::ViewError;
+use crate::palette;
 
 const MARGIN: f32 = 24.0;
 
@@ -15,6 +16,8 @@ pub struct Frame<'a> {
     pub patches: Vec<&'a FloorPatch>,
     pub waypoints: Vec<&'a Waypoint>,
     pub links: Vec<&'a Link>,
+    /// If not, the links, the level's lanes and the tactical spots are left out, and so are plain waypoints.
+    pub shows_graph: bool,
     /// Where the goal is, if no route leads to it.
     pub unreached_goal: Option<Vec3>,
     /// The corners of what is shown, in the world.
@@ -26,7 +29,12 @@ pub struct Frame<'a> {
 }
 
 impl<'a> Frame<'a> {
-    pub fn new(level: &'a Level, heights: &RangeInclusive<f32>, longer_side: u32) -> Result<Self, ViewError> {
+    pub fn new(
+        level: &'a Level,
+        heights: &RangeInclusive<f32>,
+        longer_side: u32,
+        shows_graph: bool,
+    ) -> Result<Self, ViewError> {
         let is_shown = |position: Vec3| heights.contains(&position.z);
         let waypoints: Vec<&Waypoint> = level.waypoints.iter().filter(|at| is_shown(at.position)).collect();
         if waypoints.is_empty() {
@@ -53,13 +61,22 @@ impl<'a> Frame<'a> {
             heights: heights.clone(),
             patches,
             waypoints,
-            links: links.collect(),
+            links: links.filter(|_| shows_graph).collect(),
+            shows_graph,
             unreached_goal,
             min,
             max,
             pixels_per_unit,
             size,
         })
+    }
+
+    /// The waypoints that get a dot.
+    pub fn dots(&self) -> impl Iterator<Item = &'a Waypoint> {
+        self.waypoints
+            .iter()
+            .copied()
+            .filter(|waypoint| self.shows_graph || palette::marker(waypoint) != palette::MARKERS[0])
     }
 
     /// Whether the height cut shows anything from `low` to `high`.

@@ -25,7 +25,12 @@ pub fn spawn_rooms<'a>(frame: &Frame<'a>) -> impl Iterator<Item = &'a SpawnRoom>
 }
 
 pub fn spots<'a>(frame: &Frame<'a>) -> impl Iterator<Item = &'a TacticalSpot> {
-    frame.level.mode.spots.iter().filter(|it| shows(frame, [frame.level.waypoint(it.waypoint).position; 2]))
+    frame
+        .level
+        .mode
+        .spots
+        .iter()
+        .filter(|it| frame.shows_graph && shows(frame, [frame.level.waypoint(it.waypoint).position; 2]))
 }
 
 fn shows(frame: &Frame, [low, high]: [Vec3; 2]) -> bool {

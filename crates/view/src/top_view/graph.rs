@@ -72,7 +72,7 @@ pub fn links(frame: &Frame) -> Group {
 pub fn waypoints(frame: &Frame) -> impl Iterator<Item = Circle> {
     // On a large map, dots of the full size would hide the links between them.
     let shrink = (frame.pixels_per_unit * 6.0).clamp(0.4, 1.0);
-    frame.waypoints.iter().map(move |waypoint| {
+    frame.dots().map(move |waypoint| {
         let marker = palette::marker(waypoint);
         dot(frame.pixel(waypoint.position), Marker { radius: marker.radius * shrink, ..marker })
     })

@@ -10,7 +10,7 @@ use waysmith_level::{Level, LinkKind, TEAMS};
 
 use super::frame::Frame;
 use super::graph::{dot, line, unreached_goal};
-use super::{entities, game_mode};
+use super::{entities, game_mode, routes};
 use crate::palette::{self, MARKERS};
 use crate::text::svg_text;
 
@@ -62,6 +62,12 @@ fn add_game_mode(column: &mut Column, frame: &Frame) {
         "spawn room",
         game_mode::spawn_rooms(frame).count(),
     );
+    let lanes = if frame.shows_graph { frame.level.mode.lanes.len() } else { 0 };
+    column.counted(
+        routes::lane_shape(format!("M2 {}h24", column.y), None).set("opacity", 0.45),
+        "lane",
+        lanes,
+    );
     for (kind, count) in game_mode::spots(frame).counts_by(|it| it.kind).into_iter().sorted() {
         column.counted(game_mode::spot_shape(vec2(14.0, column.y), kind, None), kind.name(), count);
     }
@@ -86,7 +92,7 @@ pub fn draw(level: &Level, frame: &Frame, is_tinted: bool) -> (Group, f32) {
     column.y += ROW / 2.0;
 
     for marker in MARKERS {
-        let count = frame.waypoints.iter().filter(|waypoint| palette::marker(waypoint) == marker).count();
+        let count = frame.dots().filter(|waypoint| palette::marker(waypoint) == marker).count();
         column.counted(dot(vec2(14.0, column.y), marker), marker.name, count);
     }
     let ring = unreached_goal(vec2(14.0, column.y));

@@ -1,13 +1,15 @@
-//! What is drawn over the level: an imported nav mesh, the findings of its audit, and a heat map.
+//! What is drawn over the level: an imported nav mesh, the findings of its audit, a heat map, a route or lanes.
 
 use std::fmt::Write;
 
 use glam::{Vec2, Vec3};
 use svg::Node;
 use svg::node::element::{Circle, Group, Path};
+use waysmith_navgen::route::{LanesReport, RouteReport};
+use waysmith_paintball::HeatCell;
 
 use super::frame::Frame;
-use super::heat;
+use super::{heat, routes};
 use crate::palette;
 use crate::text::svg_text;
 
@@ -19,10 +21,26 @@ pub struct Overlay {
     pub faults: Vec<(Vec3, String)>,
     /// Lines, each with how often it was passed.
     pub traffic: Vec<([Vec3; 2], u32)>,
+    /// The hits of matches, under a title.
+    pub hits: Option<(String, Vec<HeatCell>)>,
+    pub route: Option<RouteReport>,
+    pub lanes: Option<LanesReport>,
 }
 
 impl Overlay {
-    pub const NONE: Self = Self { areas: Vec::new(), faults: Vec::new(), traffic: Vec::new() };
+    pub const NONE: Self = Self {
+        areas: Vec::new(),
+        faults: Vec::new(),
+        traffic: Vec::new(),
+        hits: None,
+        route: None,
+        lanes: None,
+    };
+
+    /// Whether it is what the picture is about, so that the floor is best left grey.
+    pub(super) fn wants_plain_floor(&self) -> bool {
+        !self.traffic.is_empty() || self.hits.is_some() || self.route.is_some() || self.lanes.is_some()
+    }
 
     pub(super) fn draw(&self, frame: &Frame, height: f32) -> Group {
         let mut outlines = String::new();
@@ -38,6 +56,15 @@ impl Overlay {
         let mut group = Group::new().set("font-size", 12);
         if !self.traffic.is_empty() {
             group.append(heat::draw(frame, &self.traffic, height));
+        }
+        if let Some((title, cells)) = &self.hits {
+            group.append(heat::draw_hits(frame, title, cells, height));
+        }
+        if let Some(route) = &self.route {
+            group.append(routes::corridor(frame, route));
+        }
+        if let Some(lanes) = &self.lanes {
+            group.append(routes::lanes(frame, lanes));
         }
         if !self.areas.is_empty() {
             group.append(outlines);

@@ -24,22 +24,22 @@ pub struct Approach<'a> {
 }
 
 /// What a link costs a player of the team beyond its length. `None` if not every player can take it.
-pub fn penalty(state: &RoundState, link: &Link, team: u8) -> Option<f32> {
+pub fn penalty(state: &RoundState, link: &Link, team: Option<u8>) -> Option<f32> {
     let takes_skill = Skill::needed_for(link.kind, &link.technique).any(|skill| skill != Skill::Swim);
     let for_jump = if link.kind.is_jump() { JUMP_PENALTY } else { 0.0 };
-    (state.allows(link, Some(team)) && !takes_skill).then(|| for_jump + link.detour_worth())
+    (state.allows(link, team) && !takes_skill).then(|| for_jump + link.detour_worth())
 }
 
 impl<'a> Approach<'a> {
     pub fn new(routes: &Routes<'a>, level: &Level, state: &RoundState, team: u8, objective: u32) -> Self {
-        let paths = routes.shortest_paths(level.spawns_of(team), |link| penalty(state, link, team));
+        let paths = routes.shortest_paths(level.spawns_of(team), |link| penalty(state, link, Some(team)));
         let mut traffic = vec![0.0; level.waypoints.len()];
         let end = level.mode.objectives[objective as usize].waypoints[0];
         let Some(shortest) = paths.cost(end) else { return Self { paths, traffic } };
 
         let mut crowding = vec![0.0; level.waypoints.len()];
         for _ in 0..ROUTES {
-            let dearer = |link: &Link| Some(penalty(state, link, team)? + crowding[link.to.index()]);
+            let dearer = |link: &Link| Some(penalty(state, link, Some(team))? + crowding[link.to.index()]);
             let route = routes.shortest_paths(level.spawns_of(team), dearer).links(end);
             let length: f32 = route.iter().map(|link| routes.length(link)).sum();
             for link in route {

@@ -18,6 +18,7 @@ use waysmith_physics::{BaseStates, World};
 use waysmith_sim::{GroundProbe, Medium, Spot};
 
 use self::approach::Approach;
+pub use self::approach::penalty;
 use self::scores::{Candidate, Fight};
 use crate::hints::cover_around;
 
@@ -230,8 +231,9 @@ impl<'a> Terrain<'a> {
     }
 
     fn entrance_candidates(&self, state: &RoundState, team: u8, spawns: &[WaypointId]) -> Vec<Candidate> {
-        let paths =
-            self.routes.shortest_paths(spawns.iter().copied(), |link| approach::penalty(state, link, team));
+        let paths = self
+            .routes
+            .shortest_paths(spawns.iter().copied(), |link| approach::penalty(state, link, Some(team)));
         let outside = self.routes.ids().filter(|id| self.can_build(*id));
         let costs = Vec::from_iter(outside.filter_map(|id| Some((id, paths.cost(id)?))));
         let nearest = costs.iter().map(|(_, cost)| *cost).fold(f32::MAX, f32::min);

@@ -2,9 +2,11 @@
 //!
 //! A team bit keeps the other team from passing, so each of these is a dead end beside a waypoint of the graph.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::FxHashMap;
 use waysmith_level::{
-    EdgeMove, GraphEdge, GraphNode, Level, NodeFlag, Objective, ObjectiveKind, SpotKind, WaypointGraph,
+    EdgeMove, GraphEdge, GraphNode, Lane, Level, NodeFlag, Objective, ObjectiveKind, SpotKind, WaypointGraph,
     WaypointId,
 };
 
@@ -67,6 +69,25 @@ pub fn add(
             ..GraphNode::default()
         };
         add_dead_end(graph, base, node);
+    }
+    // A bot picks among the route waypoints that have its objective's number, so a lone lane needs none.
+    let choices = mode
+        .lanes
+        .chunk_by(|a, b| (a.team, a.objective) == (b.team, b.objective))
+        .filter(|lanes| lanes.len() > 1);
+    let number_of = |lane: &Lane| match BotGame::of(&level.player) {
+        BotGame::DayOfDefeat => 0,
+        _ => lane.objective.map_or(0, |id| numbers[id as usize]),
+    };
+    let routes = BTreeSet::from_iter(
+        choices.flatten().filter_map(|lane| Some((*node_of.get(&lane.via)?, lane.team?, number_of(lane)))),
+    );
+    for (base, team, objective) in routes {
+        add_dead_end(
+            graph,
+            base,
+            GraphNode { flags: [NodeFlag::Route, team_flag(team)].into(), objective, ..GraphNode::default() },
+        );
     }
 }
 

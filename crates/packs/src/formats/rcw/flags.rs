@@ -21,7 +21,7 @@ pub const SPRINT: u32 = 1 << 27;
 pub(super) const MOVE_FLAGS: u32 = JUMP | DOUBLE_JUMP | FALL | SPRINT;
 
 /// The node flags of all games, each with the number of its bit. A bit that two share is read as the first.
-const COMMON_FLAGS: [(u32, NodeFlag); 12] = [
+const COMMON_FLAGS: [(u32, NodeFlag); 13] = [
     (1, NodeFlag::Crouch),
     (3, NodeFlag::Ladder),
     (4, NodeFlag::Flag),
@@ -32,6 +32,7 @@ const COMMON_FLAGS: [(u32, NodeFlag); 12] = [
     (11, NodeFlag::Sniper),
     (12, NodeFlag::Ammo),
     (18, NodeFlag::Camper),
+    (20, NodeFlag::Route),
     (23, NodeFlag::Lift),
     (30, NodeFlag::Use),
 ];

@@ -1,0 +1,196 @@
+//! From a path of nodes to the moves of a simulated player.
+
+use glam::{Vec3, Vec3Swizzles};
+use itertools::Itertools;
+use schemars::JsonSchema;
+use serde::Serialize;
+use waysmith_level::{EntityRef, LinkKind, Mechanism};
+use waysmith_physics::{StateAssignment, World};
+use waysmith_sim::prover::{find_walk, find_walk_or_move, proof_trajectory};
+use waysmith_sim::{GroundProbe, InputRun, Lift, LiftTrip, MapWorld, MoveEffort, Proof, Spot};
+
+use super::corridor::{self, CrossSection};
+use super::moves::PathStep;
+use super::{rounded, tenths};
+
+/// The longest straight leg. Even a crouched player makes it within the prover's time.
+const LONGEST_LEG: f32 = 900.0;
+/// If a player fails between two neighbouring spots, so many after them are tried instead.
+const SKIPPED_SPOTS: usize = 4;
+
+/// One move, which a simulated player has made from rest.
+#[derive(Clone, Debug, Serialize, JsonSchema)]
+pub struct Leg {
+    /// Null for a move that the search over actions found.
+    pub kind: Option<LinkKind>,
+    #[schemars(with = "[f32; 3]")]
+    pub from: Vec3,
+    #[schemars(with = "[f32; 3]")]
+    pub to: Vec3,
+    pub length: f32,
+    pub seconds: f32,
+    /// The health that it costs.
+    pub damage: u32,
+    /// The keys and view angles of a move that the search over actions found.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub run: Option<InputRun>,
+    /// The feet in each tick.
+    #[serde(skip)]
+    pub track: Vec<Vec3>,
+    #[serde(skip)]
+    needs: StateAssignment,
+}
+
+impl Leg {
+    /// Each teleport begins a new part.
+    fn along(world: &World, parts: Vec<Vec<Vec3>>) -> Self {
+        let length: f32 =
+            parts.iter().flat_map(|part| part.windows(2)).map(|pair| pair[0].distance(pair[1])).sum();
+        let track = parts.concat();
+        let [from, to] = [track.first(), track.last()].map(|end| rounded(end.copied().unwrap_or_default()));
+        let seconds = (track.len() as f32 * world.profile.server.tick_seconds * 100.0).round() / 100.0;
+        Self {
+            kind: None,
+            from,
+            to,
+            length: length.round(),
+            seconds,
+            damage: 0,
+            run: None,
+            track,
+            needs: StateAssignment::EMPTY,
+        }
+    }
+
+    fn proved(world: &World, [from, to]: &[Spot; 2], proof: &Proof) -> Self {
+        let leg = Self::along(world, proof_trajectory(world, from, to, proof));
+        Self { kind: Some(proof.kind), damage: proof.damage, needs: proof.needs, ..leg }
+    }
+
+    pub(super) fn of_inputs(world: &World, run: InputRun) -> Self {
+        let players = run.play(world);
+        let parts = players.chunk_by(|a, b| a.teleports == b.teleports);
+        let leg = Self::along(
+            world,
+            parts.map(|part| part.iter().map(|player| player.position).collect()).collect(),
+        );
+        Self { damage: players.last().map_or(0, |player| player.damage.ceil() as u32), run: Some(run), ..leg }
+    }
+}
+
+/// The error is the place at which the player fails.
+pub fn play(
+    map_world: &MapWorld,
+    probe: GroundProbe,
+    start: Spot,
+    path: &[PathStep],
+) -> Result<Vec<Leg>, Vec3> {
+    let (mut legs, mut walk) = (Vec::new(), vec![start]);
+    for step in path {
+        let ([from, to], leg) = match step {
+            PathStep::Walk(spot) => {
+                walk.push(*spot);
+                continue;
+            }
+            PathStep::Move { ends, proof } => (*ends, Leg::proved(probe.world, ends, proof)),
+            PathStep::Inputs { ends, run } => (*ends, Leg::of_inputs(probe.world, run.clone())),
+            PathStep::Ride { ride, proof } => {
+                let lift = &map_world.lifts()[ride.lift];
+                let leg = Leg::along(probe.world, vec![ride.ends.map(|end| end.position).to_vec()]);
+                let seconds = tenths(ride_seconds(map_world, lift, &lift.trips[ride.trip]));
+                (ride.ends, Leg { kind: Some(proof.kind), needs: proof.needs, seconds, ..leg })
+            }
+        };
+        walk.push(from);
+        legs.extend(play_walk(&probe, std::mem::replace(&mut walk, vec![to]))?);
+        legs.push(leg);
+    }
+    legs.extend(play_walk(&probe, walk)?);
+    Ok(legs)
+}
+
+fn ride_seconds(map_world: &MapWorld, lift: &Lift, trip: &LiftTrip) -> f32 {
+    let device = &map_world.entity_io().devices[lift.device.index()];
+    if let Mechanism::Door { seconds, .. } = device.mechanism {
+        return seconds;
+    }
+    let length: f32 = trip.path.windows(2).map(|pair| pair[0].origin.distance(pair[1].origin)).sum();
+    let train = map_world.entity(&device.label);
+    length / train.number_or("startspeed", train.number_or("speed", 100.0)).max(1.0)
+}
+
+fn is_straight(probe: &GroundProbe, from: &Spot, to: &Spot) -> bool {
+    from.distance(to) <= LONGEST_LEG
+        && probe.straight_walk(*from, to.position.xy()).is_some_and(|end| end.distance(to) < 1.0)
+}
+
+/// The index of a spot far ahead to which a straight walk leads, or else of the next.
+fn furthest_straight(probe: &GroundProbe, spots: &[Spot], from: usize) -> usize {
+    let (mut end, mut reach) = (from + 1, 1);
+    let mut has_failed = false;
+    while reach > 0 {
+        let works = spots.get(end + reach).is_some_and(|spot| is_straight(probe, &spots[from], spot));
+        end += if works { reach } else { 0 };
+        has_failed |= !works;
+        reach = if has_failed { reach / 2 } else { 2 * reach };
+    }
+    end
+}
+
+/// Cuts the corners of a walk, and returns spots all along the result.
+fn pulled_straight(probe: &GroundProbe, spots: &[Spot]) -> Vec<Spot> {
+    let (mut pulled, mut from) = (vec![spots[0]], 0);
+    while from + 1 < spots.len() {
+        let end = furthest_straight(probe, spots, from);
+        let between = probe.strides(spots[from], spots[end].position.xy());
+        pulled.extend(between.filter(|spot| spot.flat_distance(&spots[end]) > 1.0).chain([spots[end]]));
+        from = end;
+    }
+    pulled
+}
+
+fn play_walk(probe: &GroundProbe, mut spots: Vec<Spot>) -> Result<Vec<Leg>, Vec3> {
+    spots.dedup_by(|a, b| a.distance(b) < 1.0);
+    // Pulling from one end leaves each bend beyond its corner.
+    for _ in 0..2 {
+        spots = pulled_straight(probe, &spots);
+        spots.reverse();
+    }
+    let (mut legs, mut from) = (Vec::new(), 0);
+    while from + 1 < spots.len() {
+        let reach = furthest_straight(probe, &spots, from) - from;
+        let mut halved = std::iter::successors(Some(reach), |reach| (*reach > 1).then_some(reach / 2));
+        let walk = |reach: usize| Some((reach, find_walk(probe.world, &spots[from], &spots[from + reach])?));
+        let any_move = |reach: usize| {
+            Some((
+                reach,
+                find_walk_or_move(probe.world, &spots[from], spots.get(from + reach)?, MoveEffort::AllOut)?,
+            ))
+        };
+        let (reach, proof) = halved
+            .find_map(walk)
+            .or_else(|| (1..=SKIPPED_SPOTS).find_map(any_move))
+            .ok_or(spots[from + 1].position)?;
+        legs.push(Leg::proved(probe.world, &[spots[from], spots[from + reach]], &proof));
+        from += reach;
+    }
+    Ok(legs)
+}
+
+pub fn corridor(probe: GroundProbe, legs: &[Leg]) -> Vec<CrossSection> {
+    legs.iter().flat_map(|leg| corridor::along(&probe, &leg.track)).collect()
+}
+
+/// The entities that are not as the legs need them when the map starts.
+pub fn needs(map_world: &MapWorld, legs: &[Leg]) -> Vec<EntityRef> {
+    let unmet = legs.iter().flat_map(|leg| leg.needs.entries());
+    let unmet = unmet.filter(|(dynamic, states)| map_world.world().dynamic(*dynamic).start & states == 0);
+    let devices = map_world.entity_io().devices.iter().zip((0..).map(waysmith_level::DeviceId));
+    let label = |dynamic| devices.clone().find(|(_, id)| map_world.dynamic_of(*id) == Some(dynamic));
+    unmet
+        .map(|(dynamic, _)| *dynamic)
+        .unique()
+        .filter_map(label)
+        .map(|(device, _)| device.label.clone())
+        .collect()
+}
