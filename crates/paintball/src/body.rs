@@ -24,10 +24,12 @@ pub struct Body {
     route: Vec<Step>,
     /// The effort that has gone into the current step.
     progress: f32,
+    /// Decides which ways the player likes, for one life.
+    taste: u64,
 }
 
 impl Body {
-    pub fn at(field: &Field, side: usize, waypoint: WaypointId, facing: Vec2) -> Self {
+    pub fn at(field: &Field, side: usize, waypoint: WaypointId, facing: Vec2, taste: u64) -> Self {
         let feet = field.position(waypoint);
         Self {
             side,
@@ -39,6 +41,7 @@ impl Body {
             passed: waypoint,
             route: Vec::new(),
             progress: 0.0,
+            taste,
         }
     }
 
@@ -96,9 +99,9 @@ impl Body {
             // Only a walk is known to keep to the straight line. Any other move would take the player through walls.
             let done = self.progress / step.effort;
             self.face(field.position(step.to));
-            self.feet = self
-                .feet
-                .lerp(field.position(step.to), if step.kind.is_on_foot() { done } else { done.round() });
+            let towards = |share: f32| self.feet.lerp(field.position(step.to), share);
+            self.feet =
+                if step.kind.is_on_foot() { field.ground(towards(done)) } else { towards(done.round()) };
         } else {
             self.progress = 0.0;
         }
@@ -111,10 +114,10 @@ impl Body {
             return;
         }
         let Some(current) = self.route.last().copied().filter(|_| self.progress > 0.0) else {
-            self.route = field.route(self.side, self.passed, goal);
+            self.route = field.route(self.side, self.passed, goal, self.taste);
             return;
         };
-        self.route = field.route(self.side, current.to, goal);
+        self.route = field.route(self.side, current.to, goal, self.taste);
         match self.route.last() {
             Some(back) if back.to == self.passed && back.kind.is_on_foot() && current.kind.is_on_foot() => {
                 (self.passed, self.progress) =

@@ -1,5 +1,6 @@
 //! Where a match is played: the links that each team may take, and the walls that stop sight and shots.
 
+use fastrand::Rng;
 use glam::Vec3;
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
@@ -11,6 +12,10 @@ use waysmith_map::Contents;
 use waysmith_physics::World;
 
 use crate::error::MatchError;
+
+/// The width of a square of the map, and how much dearer a player may find it.
+const SQUARE: f32 = 320.0;
+const MOST_DISTASTE: f32 = 4.0;
 
 pub struct Field<'a> {
     pub(crate) level: &'a Level,
@@ -58,16 +63,34 @@ impl<'a> Field<'a> {
         !self.world.trace(Hull::POINT, from, to - from, mask).hit()
     }
 
-    /// The steps of the quickest route, the last one first.
-    pub(crate) fn route(&self, side: usize, from: WaypointId, to: WaypointId) -> Vec<Step> {
+    /// The ground under a point of a straight walk, which may lead over a ridge or a dip.
+    pub(crate) fn ground(&self, feet: Vec3) -> Vec3 {
+        let reach = self.world.profile.body.crouched_height;
+        let trace = self.world.trace(
+            Hull::POINT,
+            feet + Vec3::Z * reach,
+            Vec3::NEG_Z * 2.0 * reach,
+            Contents::BLOCKS_PLAYER,
+        );
+        if trace.hit() && !trace.started_solid { trace.end } else { feet }
+    }
+
+    /// The steps of a quick route, the last one first. Each `taste` finds other squares of the map dearer. If all took
+    /// the very shortest route, the accidents of where waypoints lie would decide matches.
+    pub(crate) fn route(&self, side: usize, from: WaypointId, to: WaypointId, taste: u64) -> Vec<Step> {
         let (mut search, goal) = (RouteSearch::sparse(), self.position(to));
         search.start_at(from.index(), None);
         while let Some((index, cost)) = search.settle().filter(|(index, _)| *index != to.index()) {
             for step in &self.sides[side].steps[index] {
+                let feet = self.position(step.to);
+                let square = (feet.truncate() / SQUARE).round().as_ivec2();
+                let distaste = Rng::with_seed(taste ^ ((square.x as u64) << 32) ^ u64::from(square.y as u32))
+                    .f32()
+                    * MOST_DISTASTE;
                 search.relax_with_heuristic(
                     step.to.index(),
-                    cost + step.effort,
-                    self.position(step.to).distance(goal),
+                    cost + step.effort * (1.0 + distaste),
+                    feet.distance(goal),
                     Some(*step),
                 );
             }

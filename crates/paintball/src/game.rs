@@ -150,7 +150,13 @@ impl<'a> Game<'a> {
                     choices[self.random.u32(..choices.len() as u32) as usize],
                     self.random.f32() * std::f32::consts::TAU,
                 );
-                player.body = Some(Body::at(self.field, player.side, waypoint, Vec2::from_angle(facing)));
+                player.body = Some(Body::at(
+                    self.field,
+                    player.side,
+                    waypoint,
+                    Vec2::from_angle(facing),
+                    self.random.u64(..),
+                ));
             }
         }
     }

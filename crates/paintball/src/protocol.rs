@@ -97,7 +97,7 @@ pub struct Message {
 #[derive(Clone, Debug, Default, Deserialize, JsonSchema)]
 #[serde(deny_unknown_fields, default)]
 pub struct Action {
-    /// Go for one turn along the shortest route to the place nearest to this.
+    /// Go for one turn along a short route to the place nearest to this.
     #[schemars(with = "Option<[f32; 3]>")]
     pub go: Option<Vec3>,
     pub pace: Pace,

@@ -82,13 +82,18 @@ impl Heightmap {
         heightmap
     }
 
-    /// Lifts the land round the first base, with a slope across the middle.
+    /// Makes the land round the first base a plateau, whose rim overlooks the middle, and levels the rest to match.
     pub fn raise_first_half(&mut self, rise: f32) {
+        let (towards_base, rim) = (self.base.normalize(), self.base.length() / 3.0);
+        // Hills as high as the plateau would leave it no view.
+        let flatness = 1.0 / (1.0 + rise / 64.0);
         for (vertex, height) in vertices(self.radius).zip(&mut self.heights) {
-            let towards_base = (vertex.as_vec2() * SPACING).dot(self.base) / self.base.length_squared();
-            *height +=
-                (rise * (towards_base + 0.5).clamp(0.0, 1.0) * (*height / LOWEST_LAND).clamp(0.0, 1.0))
-                    .round();
+            let below_rim =
+                (rim - (vertex.as_vec2() * SPACING).dot(towards_base)).max(0.0) * MAX_RISE / SPACING * 0.8;
+            let hill = (*height - LOWEST_LAND).max(0.0);
+            *height += ((rise - below_rim).max(0.0) * (*height / LOWEST_LAND).clamp(0.0, 1.0)
+                - hill * (1.0 - flatness))
+                .round();
         }
         self.limit_slopes();
     }

@@ -30,6 +30,8 @@ pub use crate::mode::lanes::{LaneFinder, LaneSearch};
 
 /// How often the search is run again because the simulated player could not follow its path.
 const MAX_RETRIES: usize = 8;
+/// One skilled move for the whole route is hard to follow, so it must take no more than this share of the time.
+const SHORTCUT_SHARE: f32 = 0.8;
 
 /// The moves that a route may take.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -92,7 +94,7 @@ pub fn find_route(
     while found.is_none() && avoided.len() <= MAX_RETRIES {
         let graph = ClearanceGraph::new(probe, has_large_nodes);
         let mut finder = RouteFinder::new(map_world, graph, start, &goal, &avoided);
-        let path = finder.run(if has_large_nodes || shortcut.is_some() { Moves::Plain } else { moves });
+        let path = finder.run(if has_large_nodes { Moves::Plain } else { moves });
         report.nodes += finder.node_count();
         report.nearest = Some(rounded(finder.nearest()));
         match path.map(|path| legs::play(map_world, probe, start, &path)) {
@@ -105,8 +107,9 @@ pub fn find_route(
     }
     let seconds = |legs: &Vec<Leg>| legs.iter().map(|leg| leg.seconds).sum::<f32>();
     let shortcut = shortcut.map(|run| vec![Leg::of_inputs(&world, run)]);
-    let Some(legs) = found.into_iter().chain(shortcut).min_by(|a, b| seconds(a).total_cmp(&seconds(b)))
-    else {
+    let is_worth_it =
+        |legs: &Vec<Leg>| found.as_ref().is_none_or(|other| seconds(legs) < SHORTCUT_SHARE * seconds(other));
+    let Some(legs) = shortcut.filter(is_worth_it).or(found) else {
         return Ok(report);
     };
     let corridor = legs::corridor(probe, &legs);

@@ -11,7 +11,7 @@ use crate::survey::{CellSpot, Ledge, NodeId, SPACING, cell_centre, cells_around}
 
 /// How often one route may go on by such a move.
 pub const MAX_MOVES: usize = 8;
-/// The ticks for one search, which take about a second.
+/// The ticks for one search, which take about half a second.
 const MAX_TICKS: u64 = 1_500_000;
 /// The search does not get further in its time.
 const RANGE: f32 = 2048.0;

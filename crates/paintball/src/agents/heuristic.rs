@@ -100,7 +100,8 @@ impl<'a> HeuristicMind<'a> {
             go: (!is_good_shot && observation.aiming_at.is_some())
                 .then(|| self.wanderer.head_for(target.position)),
             pace: match (is_noticed, is_far) {
-                (true, _) if is_good_shot => Pace::Crouch,
+                // At a distance, crouching would often lose the enemy behind a crest.
+                (true, false) if is_good_shot => Pace::Crouch,
                 (false, true) => Pace::Run,
                 _ => Pace::Walk,
             },
