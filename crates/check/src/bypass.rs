@@ -193,7 +193,9 @@ impl Bypasses {
 
 /// What might take players to a place that has no waypoint, however far from it they leave the floor.
 pub fn to_unsurveyed(context: &CheckContext, target: Bounds) -> Option<String> {
-    context.bypasses().to(context, target).or_else(|| doubts::unread_props(context))
+    doubts::in_trial(context)
+        .or_else(|| context.bypasses().to(context, target))
+        .or_else(|| doubts::unread_props(context))
 }
 
 fn sets_off_a_mover(context: &CheckContext, control: &Control) -> bool {

@@ -56,6 +56,8 @@ pub struct CheckContext<'a> {
     pub wants_replays: bool,
     /// Whether props of unknown shape are taken not to block.
     pub ignores_missing_models: bool,
+    /// Whether all that is asked is if the goal is reached, so that a lack of a plan needs no proof.
+    pub is_trial: bool,
     pub harmless: Harmless,
     pub belongings: Belongings,
     /// What the search over actions has found, by where it began.
@@ -96,6 +98,7 @@ impl<'a> CheckContext<'a> {
             budget: search_budget.budget(),
             wants_replays: false,
             ignores_missing_models: false,
+            is_trial: false,
             harmless: Harmless::default(),
             belongings: Belongings {
                 is_complete: !survey.ends.is_entered_from_another_map,

@@ -231,6 +231,11 @@ pub fn on_floor(
     loose.map(|loose| loose.description.clone()).or_else(|| unread_props(context))
 }
 
+/// A trial does not look for ways round, which is most of the work of a proof.
+pub fn in_trial(context: &CheckContext) -> Option<String> {
+    context.is_trial.then(|| "there may be a way round".into())
+}
+
 pub fn unread_props(context: &CheckContext) -> Option<String> {
     context.level.omissions.unread_prop_version.map(waysmith_map::unread_props_message)
 }

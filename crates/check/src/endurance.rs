@@ -30,21 +30,20 @@ pub fn of(profile: &Profile, level: &Level, is_entered_from_another_map: bool) -
 /// Surveys a map, and answers a question about the ways that players live through.
 ///
 /// A level keeps out of hazards that hurt much. If the answer `is_no` and players might get through one, the question is
-/// asked again of a level that leads through them.
+/// asked again of a level that leads through them. Its last argument says that no more than yes or no is wanted.
 pub fn ask<T>(
     input: GenerateInput,
     map_world: &MapWorld,
     on_stage: &mut dyn FnMut(Stage),
-    question: impl Fn(&MapWorld, &Inspection) -> T,
+    question: impl Fn(&MapWorld, &Inspection, bool) -> T,
     is_no: impl Fn(&T) -> bool,
 ) -> Result<T, GenerateError> {
     let endurance_in =
         |survey: &Inspection| of(input.profile, &survey.level, survey.ends.is_entered_from_another_map);
     let mut survey = Inspector::new(map_world).survey(input, on_stage)?;
     survey.cut_deadly_links(endurance_in(&survey));
-    let answer = question(map_world, &survey);
-    if !is_no(&answer) || !survey.avoids_survivable_hazard() {
-        return Ok(answer);
+    if !survey.avoids_survivable_hazard() || !is_no(&question(map_world, &survey, true)) {
+        return Ok(question(map_world, &survey, false));
     }
     drop(survey);
     let mut map_world = input.map_world()?;
@@ -53,5 +52,5 @@ pub fn ask<T>(
     let endurance = endurance_in(&survey);
     survey.cut_deadly_links(endurance);
     survey.add_hazard_crossings(endurance);
-    Ok(question(&map_world, &survey))
+    Ok(question(&map_world, &survey, false))
 }

@@ -157,7 +157,7 @@ impl Finding {
     /// Sets the excerpt, and the file and line that it comes from.
     pub fn show(&mut self, excerpt: Option<Excerpt>) {
         let file = excerpt.as_ref().and_then(|excerpt| excerpt.file.as_ref());
-        self.file = file.map(|path: &PathBuf| path.display().to_string());
+        self.file = file.map(|path: &PathBuf| waysmith_files::slashed(path));
         self.line = file.and(excerpt.as_ref()).map(|excerpt| excerpt.line);
         self.excerpt = excerpt;
     }

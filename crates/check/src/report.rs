@@ -129,6 +129,8 @@ pub struct MapReport {
     pub departure: Option<Departure>,
     #[serde(skip)]
     pub(crate) suspects: Vec<Suspect>,
+    #[serde(skip)]
+    pub(crate) is_goal_off_the_floor: bool,
 }
 
 /// A plan that reaches the goal.
@@ -239,6 +241,7 @@ impl MapReport {
             later_visits: Vec::new(),
             departure: None,
             suspects: Vec::new(),
+            is_goal_off_the_floor: false,
             reached: Reached::default(),
         }
     }

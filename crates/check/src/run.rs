@@ -130,17 +130,23 @@ fn run_rules(
     let ends = Inspector::new(map_world).ends(input)?;
     report.start = ReportedStart::of(input, &ends, &spawns, None);
     if rules::spawns::can_begin(&spawns, &ends, input.config) {
-        let check_survey = |map_world: &MapWorld, survey: &Inspection| {
+        let check_survey = |map_world: &MapWorld, survey: &Inspection, is_trial: bool| {
+            let mut report = report.clone();
+            let is_trial = is_trial || variant.is_trial;
+            report.is_goal_off_the_floor = rules::progress::is_goal_off_the_floor(&survey.level);
+            if is_trial && report.is_goal_off_the_floor {
+                return MapReport { verdict: Verdict::Unknown, ..report };
+            }
             let known = (io_faults.clone(), teleporters.clone());
             let mut context = CheckContext::new(input, map_world, survey, request.budget, known);
             context.wants_replays = wants_replays;
             context.ignores_missing_models = request.ignore_missing_models;
+            context.is_trial = is_trial;
             context.harmless = variant.harmless.clone();
             context.belongings = Belongings {
                 is_complete: context.belongings.is_complete || variant.belongings.is_complete,
                 ..variant.belongings.clone()
             };
-            let mut report = report.clone();
             check_level(&context, &spawns, request, &mut report);
             report
         };
@@ -186,6 +192,11 @@ fn check_level(context: &CheckContext, spawns: &[SpawnCheck], request: CheckRequ
     let dead_ends = rules::pits::DeadEnds::of(context);
     let progress = rules::progress::decide(context, &dead_ends, &mut causes);
     report.verdict = progress.verdict;
+    if context.is_trial {
+        report.findings.extend(causes.into_findings());
+        report.solution = progress.solution;
+        return;
+    }
     report.departure = request.visit.and_then(|_| Departure::of(context, progress.end.as_ref()));
     report.solution = progress.solution;
     report.assumptions.extend(progress.assumptions);

@@ -28,10 +28,12 @@ pub struct SkilledMove<'a> {
 impl SkilledMove<'_> {
     /// Where the player starts and comes to rest.
     pub fn find(&self, context: &CheckContext) -> Option<[Vec3; 2]> {
-        let probe = GroundProbe::new(self.world);
+        let modifiers = context.survey.modifiers_at(self.from).map(|(modifiers, _)| modifiers);
+        let world = &self.world.with_modifiers(modifiers.unwrap_or_default());
+        let probe = GroundProbe::new(world);
         let ledge = probe.spot_below(self.from + Vec3::Z, probe.step)?;
         let search = ActionSearch {
-            world: self.world,
+            world,
             target: self.towards,
             is_goal: self.is_goal,
             is_allowed: &|feet| feet.distance(self.from) <= RANGE && (self.is_allowed)(feet),
@@ -39,7 +41,7 @@ impl SkilledMove<'_> {
             max_ticks: MAX_TICKS,
         };
         let run = search.run(&probe.run_up_starts(&ledge))?;
-        Some([run.start, run.play(self.world).last()?.position])
+        Some([run.start, run.play(world).last()?.position])
     }
 }
 
@@ -51,7 +53,7 @@ pub fn route_command(ends: [Vec3; 2]) -> String {
 
 /// A map's doubts are put to the search only if its goal has no waypoint.
 fn is_on_offer(context: &CheckContext) -> bool {
-    context.level.goal.as_ref().is_some_and(|goal| goal.waypoint.is_none())
+    !context.is_trial && context.level.goal.as_ref().is_some_and(|goal| goal.waypoint.is_none())
 }
 
 /// What the search finds, if it is run. The player must leave the floor of the `reached` waypoints, and land where

@@ -100,9 +100,10 @@ pub fn why(
         },
         Place::Position(_) => None,
     };
-    let question = |map_world: &MapWorld, survey: &Inspection| {
+    let question = |map_world: &MapWorld, survey: &Inspection, is_trial: bool| {
         let known = (waysmith_entity_io::io_faults(input.map), Inspector::new(map_world).teleporters());
-        let context = CheckContext::new(input, map_world, survey, budget, known);
+        let mut context = CheckContext::new(input, map_world, survey, budget, known);
+        context.is_trial = is_trial;
         match (&label, target) {
             (Some(label), _) => {
                 let bounds = map_world.bounds(label.entity as usize);

@@ -61,7 +61,7 @@ impl BlindSpot {
     }
 
     /// Whether it may keep a player from following a route through its reach.
-    pub fn may_stop_players(&self) -> bool {
+    fn may_stop_players(&self) -> bool {
         use Influence::{Disarm, Hinder, Hurt, Solid, Teleport};
         [Solid, Hinder, Hurt, Teleport, Disarm].into_iter().any(|influence| self.may(influence))
     }

@@ -37,8 +37,7 @@ pub fn detail_lines(
     lines
 }
 
-/// With forward slashes and no leading `./`, as code hosts know their files.
+/// With no leading `./`, as code hosts know their files.
 pub fn portable(path: &str) -> String {
-    let path = if cfg!(windows) { path.replace('\\', "/") } else { path.to_owned() };
     path.trim_start_matches("./").into()
 }

@@ -52,7 +52,7 @@ fn snippet(
         part.split('\n').map(|line| printable(&line.replace('\t', "  ").replace('\x1b', ","))).join("\n")
     };
     let [before, marked, after] = parts.each_ref().map(clean);
-    let name = file.as_ref().map_or(format!("{} (entities)", map.path), |file| file.display().to_string());
+    let name = file.as_ref().map_or(format!("{} (entities)", map.path), |file| waysmith_files::slashed(file));
     let own = finding
         .mark
         .as_ref()

@@ -24,11 +24,15 @@ pub fn check(input: GenerateInput, variant: &Variant, check: &mut Check) -> Resu
     if report.verdict != Verdict::Unknown || report.solution.is_some() {
         return Ok(report);
     }
-    let (mut lenient, names) = (variant.clone(), NameIndex::new(&variant.map.entities));
-    add_awaited_events(&variant.map.entities, &names, &mut lenient);
-    add_escorts(input, &names, &mut lenient);
-    let hanging = hold_hanging_objects(&variant.map.entities, &names, &mut lenient);
+    let (lenient, hanging) = of(input, variant);
     if hanging.is_empty() && lenient.map.entities.len() == variant.map.entities.len() {
+        return Ok(report);
+    }
+    // Only hanging objects give new floor, since the survey has taken every unmodelled output to fire.
+    if report.is_goal_off_the_floor
+        && (hanging.is_empty()
+            || check(&Variant { is_trial: true, ..lenient.clone() })?.is_goal_off_the_floor)
+    {
         return Ok(report);
     }
     let mut second = picks::check(&lenient, check)?;
@@ -39,6 +43,15 @@ pub fn check(input: GenerateInput, variant: &Variant, check: &mut Check) -> Resu
     }
     // Without a plan too, the second report names what is left.
     Ok(if second.verdict == Verdict::Unsolvable { report } else { second })
+}
+
+/// The lenient copy of a variant, and the indices of the objects that hang still in it.
+pub fn of(input: GenerateInput, variant: &Variant) -> (Variant, Vec<usize>) {
+    let (mut lenient, names) = (variant.clone(), NameIndex::new(&variant.map.entities));
+    add_awaited_events(&variant.map.entities, &names, &mut lenient);
+    add_escorts(input, &names, &mut lenient);
+    let hanging = hold_hanging_objects(&variant.map.entities, &names, &mut lenient);
+    (lenient, hanging)
 }
 
 /// The index of the entity that an awaited event stands for, and what is assumed of that.

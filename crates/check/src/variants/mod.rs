@@ -25,6 +25,8 @@ pub struct Variant {
     config: MapConfig,
     pub belongings: Belongings,
     pub harmless: Harmless,
+    /// Only whether it is solvable matters.
+    pub is_trial: bool,
 }
 
 /// What the mapper says does not stop players.
@@ -54,6 +56,7 @@ impl Variant {
             config: MapConfig { arrival: visit.arrival, ..input.config.clone() },
             belongings: visit.belongings.clone(),
             harmless: Harmless::default(),
+            is_trial: false,
         };
         for class in &visit.belongings.sure {
             variant.give(class);

@@ -4,7 +4,7 @@ use waysmith_game::ASSUMED_EVENT_CLASS;
 use waysmith_map::Contents;
 use waysmith_navgen::{GenerateError, GenerateInput};
 
-use super::picks::Check;
+use super::picks::{self, Check};
 use super::{Variant, events, lenient};
 use crate::finding::Finding;
 use crate::report::{MapReport, Verdict};
@@ -25,7 +25,8 @@ pub fn name_cause(
     let suspects =
         std::mem::take(&mut report.suspects).into_iter().filter(|it| is_decided || it.is_plain_mistake);
     for suspect in suspects.take(MAX_TRIED) {
-        if lenient::check(input, &repaired(variant, &suspect.repair), check)?.verdict == Verdict::Solvable {
+        let (repaired, _) = lenient::of(input, &repaired(variant, &suspect.repair));
+        if picks::check(&repaired, check)?.verdict == Verdict::Solvable {
             blame(report, suspect);
             break;
         }
@@ -34,7 +35,7 @@ pub fn name_cause(
 }
 
 fn repaired(variant: &Variant, repair: &Repair) -> Variant {
-    let mut variant = variant.clone();
+    let mut variant = Variant { is_trial: true, ..variant.clone() };
     match repair {
         Repair::RemoveBrush(index) => variant.map.models[0][*index].contents = Contents::default(),
         Repair::SetKey(entity, key, value) => {

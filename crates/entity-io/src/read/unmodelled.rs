@@ -56,7 +56,7 @@ impl IoGraph<'_> {
     }
 
     /// The one node for all that an entity's class does beyond the model. It is named after the first such `text`.
-    pub fn class_node(&mut self, entity: usize, text: &str) -> usize {
+    fn class_node(&mut self, entity: usize, text: &str) -> usize {
         if let Some(node) = self.unmodelled_nodes.get(&entity) {
             return *node;
         }
@@ -221,7 +221,7 @@ impl IoGraph<'_> {
     }
 
     /// Adds a wire for each input that matters to an entity.
-    pub fn may_send_anything(&mut self, node: usize, entity: usize) -> Result<(), IoLimitExceeded> {
+    fn may_send_anything(&mut self, node: usize, entity: usize) -> Result<(), IoLimitExceeded> {
         self.may_prompt(node, entity)?;
         let mut inputs = inputs_that_matter(&self.nodes[entity].mechanism);
         // These stay solid as they turn or animate. `Test` changes nothing, but marks the entity as affected.

@@ -1,6 +1,8 @@
 //! From the edges of the sparse graph to the level's links: each with its needs in terms of devices, its lift
 //! ride or box, and the triggers that a player touches on it.
 
+use std::cell::LazyCell;
+
 use glam::Vec3;
 use itertools::Itertools;
 use petgraph::visit::{EdgeRef, IntoEdgeReferences};
@@ -8,7 +10,7 @@ use rayon::prelude::*;
 use waysmith_level::{Level, Link, LinkKind, Need, WaypointId};
 use waysmith_map::Bounds;
 use waysmith_sim::prover::link_trajectory;
-use waysmith_sim::{Proof, dynamic_states, prover};
+use waysmith_sim::{Proof, Target, dynamic_states, prover};
 
 use super::numbered::NumberedGraph;
 use super::rides::RideTable;
@@ -87,9 +89,14 @@ fn touched_triggers(level: &Level, numbered: &NumberedGraph, link: &Link) -> Vec
         return Vec::new();
     }
     let hull = body.hull(link.kind == LinkKind::Crouch || link.technique.crouch);
-    let trail = link_trajectory(numbered.map_world, level, link);
-    near.filter(|(_, target)| trail.iter().any(|part| target.is_touched(hull, part)))
-        .map(|(index, _)| index)
-        .dedup()
-        .collect()
+    let trail = LazyCell::new(|| link_trajectory(numbered.map_world, level, link));
+    // Inside a large trigger, that spares playing each link again.
+    let is_touched_at_once =
+        |target: &Target| link.kind.is_on_foot() && target.is_touched(hull, &[from, from]);
+    near.filter(|(_, target)| {
+        is_touched_at_once(target) || trail.iter().any(|part| target.is_touched(hull, part))
+    })
+    .map(|(index, _)| index)
+    .dedup()
+    .collect()
 }

@@ -4,7 +4,7 @@
 use glam::Vec3;
 use petgraph::Direction::Incoming;
 use petgraph::algo::kosaraju_scc;
-use petgraph::visit::{Dfs, EdgeRef, NodeIndexable};
+use petgraph::visit::{Dfs, EdgeIndexable, EdgeRef, IntoEdgeReferences, NodeIndexable};
 use rustc_hash::FxHashSet;
 use waysmith_level::{LinkKind, RouteSearch};
 use waysmith_sim::Proof;
@@ -64,13 +64,19 @@ pub fn remove_unreachable(builder: &mut GraphBuilder, anchors: &[Anchor]) -> Vec
 pub fn remove_unused(builder: &mut GraphBuilder) {
     let graph = &builder.graph;
     let mut is_used = vec![false; graph.node_bound()];
+    // On a wide floor that hurts, no vertex is essential, and every search from its rim covers all of it.
+    let mut costs = vec![0.0; graph.edge_bound()];
+    for edge in graph.edge_references() {
+        costs[edge.id().index()] =
+            penalised_cost(builder, &graph[edge.source()], &graph[edge.target()], edge.weight());
+    }
     for id in graph.node_indices().filter(|id| graph[*id].is_essential) {
         is_used[id.index()] = true;
         if graph.neighbors(id).any(|next| !graph[next].is_essential) {
-            let met_condition = mark_shortest_paths(builder, id, true, &mut is_used);
+            let met_condition = mark_shortest_paths(builder, &costs, id, true, &mut is_used);
             // A short route through a door must not displace the long route around it.
             if met_condition {
-                mark_shortest_paths(builder, id, false, &mut is_used);
+                mark_shortest_paths(builder, &costs, id, false, &mut is_used);
             }
         }
     }
@@ -88,6 +94,7 @@ fn retain(builder: &mut GraphBuilder, is_kept: &[bool]) {
 /// whether any such link was met.
 fn mark_shortest_paths(
     builder: &GraphBuilder,
+    costs: &[f32],
     start: VertexId,
     with_conditions: bool,
     is_used: &mut [bool],
@@ -95,13 +102,14 @@ fn mark_shortest_paths(
     let graph = &builder.graph;
     let given = builder.zones.needs(graph[start].node);
     let mut met_condition = false;
-    // Each path carries whether it is direct. The search ends with the costliest one that is.
+    // Each path carries whether it is direct. The search ends when none is open that may mark a vertex.
     let mut search = RouteSearch::sparse();
     search.start_at(start.index(), true);
-    let mut max_direct_cost = 0.0;
-    while let Some((index, spent)) = search.settle()
-        && spent <= max_direct_cost
+    let mut promising = FxHashSet::from_iter([start.index()]);
+    while !promising.is_empty()
+        && let Some((index, spent)) = search.settle()
     {
+        promising.remove(&index);
         let at = VertexId::new(index);
         let is_direct = search.data(index) == Some(&true);
         let has_arrived = at != start && graph[at].is_essential;
@@ -118,9 +126,15 @@ fn mark_shortest_paths(
             if has_condition && !with_conditions {
                 continue;
             }
-            let cost = spent + penalised_cost(builder, &graph[at], &graph[edge.target()], proof);
-            if search.relax(edge.target().index(), cost, stays_direct) && stays_direct {
-                max_direct_cost = cost.max(max_direct_cost);
+            let cost = spent + costs[edge.id().index()];
+            let next = edge.target().index();
+            if !search.relax(next, cost, stays_direct) {
+                continue;
+            }
+            if stays_direct && !(at == start && graph[edge.target()].is_essential) {
+                promising.insert(next);
+            } else {
+                promising.remove(&next);
             }
         }
     }

@@ -15,7 +15,8 @@ use super::state_bitset::{BLOCK_BITS, BitBlock, EMPTY_BLOCK, FULL_BLOCK, Pattern
 use super::state_packer::{StatePacker, node_of};
 use super::state_registry::{ROOT, SearchNodeInfo, StateRegistry};
 
-const STATES_BEFORE_REGRESSION: usize = 5_000;
+/// In turn: the states for a breadth-first search, and then the most nodes for a regression, which takes about as long.
+const ROUNDS: [(usize, usize); 2] = [(5_000, 1 << 16), (1_000_000, usize::MAX)];
 const STATES_NEAR_A_PLAN: usize = 20_000;
 const MAX_DATABASE_ENTRIES: usize = 1 << 29;
 const MAX_PATTERN_BITS: usize = 20;
@@ -32,14 +33,15 @@ pub fn find_traps(
     let variable_order = Vec::from_iter(0..space.puzzle().variables.len());
     let pattern =
         Pattern::new(&space.successors, &variable_order, (entries.ilog2() as usize).min(MAX_PATTERN_BITS));
-    if pattern.is_exact && space.puzzle().goal.conditions.is_empty() {
-        let first_budget = Budget { states: STATES_BEFORE_REGRESSION.min(budget.states), ..budget.clone() };
-        match breadth_first(space, &packer, &initial, extra_states, &first_budget) {
-            Err(Limit::States) if budget.states > STATES_BEFORE_REGRESSION => {}
+    let can_regress = pattern.is_exact && space.puzzle().goal.conditions.is_empty();
+    for (states, nodes) in ROUNDS.into_iter().filter(|_| can_regress) {
+        let round_budget = Budget { states: states.min(budget.states), ..budget.clone() };
+        match breadth_first(space, &packer, &initial, extra_states, &round_budget) {
+            Err(Limit::States) if budget.states > states => {}
             outcome => return outcome,
         }
         let SearchSpace { successors, symmetry, graph } = space;
-        let max_nodes = entries / (pattern.blocks() << BLOCK_BITS);
+        let max_nodes = nodes.min(entries / (pattern.blocks() << BLOCK_BITS));
         if graph.expand_all(max_nodes, budget, |graph, node| graph.expand(successors, symmetry, node))? {
             return by_regression(space, &packer, &pattern, initial, budget).map(Vec::from_iter);
         }
@@ -121,10 +123,12 @@ fn collect_traps(
 ) -> Result<(), Limit> {
     let mut relaxation = DeleteRelaxation::new(space);
     let mut solvable = StateRegistry::new(initial);
+    // The states on the paths that earlier proofs have found. Later ones soon run into them.
+    let mut on_paths = StateRegistry::new(initial);
     let (mut state, mut next, mut after_next) = (initial.to_vec(), initial.to_vec(), initial.to_vec());
     let mut id = ROOT;
     while (id as usize) < solvable.len() {
-        budget.check(solvable.len(), solvable.bytes() + space.graph.bytes())?;
+        budget.check(solvable.len(), solvable.bytes() + on_paths.bytes() + space.graph.bytes())?;
         state.copy_from_slice(solvable.state(id));
         let transitions = playable_transitions(space, packer, &state);
         budget.spend(transitions.len() * WORK_PER_TRANSITION);
@@ -141,22 +145,29 @@ fn collect_traps(
             space.expand(transition.node);
             let onward = space.graph.transitions(transition.node);
             budget.spend(onward.len() * WORK_PER_TRANSITION / 2);
-            let returns_at_once = onward.iter().any(|back| {
-                packer.try_apply(&next, *back, &mut after_next) && solvable.contains(&after_next)
-            });
-            let is_solvable = returns_at_once || {
-                let remaining =
-                    Budget { bytes: budget.bytes.saturating_sub(solvable.bytes()), ..budget.clone() };
-                greedy::search(
+            let is_known = |state: &[u64]| solvable.contains(state) || on_paths.contains(state);
+            let mut is_solvable = on_paths.contains(&next)
+                || onward
+                    .iter()
+                    .any(|back| packer.try_apply(&next, *back, &mut after_next) && is_known(&after_next));
+            if !is_solvable {
+                let bytes = budget.bytes.saturating_sub(solvable.bytes() + on_paths.bytes());
+                let path = greedy::search(
                     space,
                     packer,
                     &mut relaxation,
                     &next,
-                    |state| solvable.contains(state),
-                    &remaining,
-                )?
-                .is_some()
-            };
+                    is_known,
+                    &Budget { bytes, ..budget.clone() },
+                )?;
+                is_solvable = path.is_some();
+                let mut at = next.clone();
+                for step in path.unwrap_or_default() {
+                    packer.try_apply(&at, step, &mut after_next);
+                    at.clone_from(&after_next);
+                    on_paths.insert(&at, SearchNodeInfo::default());
+                }
+            }
             if is_solvable {
                 solvable.insert(&next, solvable.child_info(id, transition.operator));
             } else if traps

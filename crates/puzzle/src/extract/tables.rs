@@ -203,6 +203,8 @@ struct EffectTable {
     reads: Vec<VariableId>,
     /// The entry for each combination of their values.
     rows: FxHashMap<Vec<usize>, EffectRow>,
+    /// How many values they had together when it was last filled.
+    values_read: usize,
 }
 
 struct EffectRow {
@@ -293,7 +295,7 @@ impl Tabulator<'_> {
                 let reads =
                     ancestors.into_iter().filter_map(|ancestor| result.variable_of(ancestor)).collect_vec();
                 total_reads += reads.len();
-                tables.push(EffectTable { event, target, reads, rows: FxHashMap::default() });
+                tables.push(EffectTable { event, target, reads, rows: FxHashMap::default(), values_read: 0 });
             }
         }
         tables
@@ -324,6 +326,10 @@ impl Tabulator<'_> {
         let result = &mut self.result;
         let device = result.devices[table.target];
         let Ok(own_column) = table.reads.binary_search(&table.target) else { return false };
+        let values_read = table.reads.iter().map(|read| result.values[*read].len()).sum();
+        if std::mem::replace(&mut table.values_read, values_read) == values_read {
+            return true;
+        }
         let Some(rows) = result.rows(&table.reads) else { return false };
         for row in rows {
             if table.rows.contains_key(&row) {

@@ -158,7 +158,10 @@ impl ActionSearch<'_> {
     }
 
     fn has_failed(&self, player: &Player) -> bool {
-        player.touched_hazard
+        let is_stuck = player.teleports > 0
+            && !self.world.fits(self.world.profile.body.hull(player.crouched), player.position);
+        is_stuck
+            || player.touched_hazard
             || player.damage >= self.world.profile.body.health
             || !(self.is_allowed)(player.position)
     }

@@ -2,8 +2,10 @@
 
 use arrayvec::ArrayVec;
 use glam::Vec3;
+use waysmith_game::{Hull, Modifiers};
 use waysmith_level::{LinkKind, Technique};
-use waysmith_physics::World;
+use waysmith_map::Contents;
+use waysmith_physics::{LadderLine, StateAssignment, TriggerEffects, World};
 
 use super::proof::Proof;
 use super::steering::{self, MovePlan, MoveResult};
@@ -24,6 +26,9 @@ pub enum MoveEffort {
 
 /// Finds a walk, crouch or swim from one spot to the other.
 pub fn walk(world: &World, from: &Spot, to: &Spot) -> Option<Proof> {
+    if is_level_and_clear(world, from, to) {
+        return Some(Proof::plain(LinkKind::Walk, StateAssignment::EMPTY));
+    }
     let attempt = |crouch| {
         let technique = Technique { crouch, ..Technique::default() };
         steering::play(world, from, to, &MovePlan { technique, crouch_jumps: false, stays_grounded: true })
@@ -35,6 +40,45 @@ pub fn walk(world: &World, from: &Spot, to: &Spot) -> Option<Proof> {
         }
     }
     attempt(true).proof
+}
+
+/// Whether a run has level floor all the way, and touches nothing else. Each of its ticks would then be the same, so they
+/// need not be played.
+fn is_level_and_clear(world: &World, from: &Spot, to: &Spot) -> bool {
+    const SOLE: Hull = Hull::new(2.0, 2.0);
+    const TOLERANCE: f32 = 0.05;
+    let (body, along) = (&world.profile.body, to.position - from.position);
+    let is_upright = |spot: &Spot| spot.medium == Medium::Ground && !spot.is_low;
+    if along.z != 0.0
+        || !is_upright(from)
+        || !is_upright(to)
+        || along.length() > 2.0 * body.run_speed
+        || world.modifiers() != Modifiers::NONE
+    {
+        return false;
+    }
+    // Wherever the hull is, it covers one of these points.
+    let samples = (along.length() / (body.width - 8.0).max(1.0)).ceil().max(1.0);
+    let has_floor = |sample: u32| {
+        let feet = from.position + along * (sample as f32 / samples);
+        let floor = world.sweep(SOLE, feet, Vec3::NEG_Z * TOLERANCE);
+        floor.normal == Vec3::Z
+            && world.ladder_line_near(feet, LadderLine::MOUNT_REACH + body.width).is_none()
+    };
+    // A run ends a few units from its spot, and ladders are found by a reach beyond the hull.
+    let roomy = Hull::new(body.width + 16.0, body.standing_height);
+    let is_clear = || {
+        let trace = world.trace(
+            roomy,
+            from.position,
+            along,
+            Contents::BLOCKS_PLAYER | Contents::LIQUID | Contents::LADDER,
+        );
+        !trace.hit()
+            && !trace.started_solid
+            && world.effects(roomy, from.position, along) == TriggerEffects::default()
+    };
+    (0..=samples as u32).all(has_floor) && is_clear()
 }
 
 /// Finds a move of any kind from one spot to the other, through the trigger at `via` if that is given.

@@ -1,11 +1,11 @@
 //! Generating and parsing the sentences of one game.
 
 use std::collections::BTreeMap;
-use std::sync::OnceLock;
+use std::sync::{OnceLock, RwLock};
 
 use fastrand::Rng;
 use itertools::Itertools;
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxHashMap, FxHashSet};
 use waysmith_files::InputError;
 
 use super::everyday::EverydayEnglish;
@@ -18,6 +18,7 @@ use super::phrasebook::{self, Phrasebook, TemplatePart};
 const THRESHOLD: f32 = 6.0;
 /// The longest line that is parsed, in characters.
 const LONGEST_LINE: usize = 1000;
+const MAX_REMEMBERED_LINES: usize = 50_000;
 
 /// For each kind of thing, the name of each.
 pub type SlotLabels = BTreeMap<Slot, Vec<String>>;
@@ -52,6 +53,8 @@ pub struct Language {
     book: Phrasebook,
     /// It is made when a person first needs it.
     everyday: OnceLock<EverydayEnglish>,
+    /// Bots say the same lines in game after game.
+    remembered: RwLock<FxHashMap<String, Understanding>>,
 }
 
 impl Language {
@@ -76,6 +79,7 @@ impl Language {
             all_names: Vec::new(),
             book: book.clone(),
             everyday,
+            remembered: RwLock::default(),
         };
         let words = FxHashSet::from_iter(language.sentences.iter().flat_map(Sentence::plain_words));
         let states = Vec::from_iter(book.states.iter().flat_map(|it| [it.closed.clone(), it.open.clone()]));
@@ -147,6 +151,19 @@ impl Language {
     }
 
     pub fn understand(&self, text: &str) -> Understanding {
+        if let Some(known) = self.remembered.read().ok().and_then(|lines| lines.get(text).copied()) {
+            return known;
+        }
+        let understanding = self.parse(text);
+        if let Ok(mut lines) = self.remembered.write()
+            && lines.len() < MAX_REMEMBERED_LINES
+        {
+            lines.insert(text.into(), understanding);
+        }
+        understanding
+    }
+
+    fn parse(&self, text: &str) -> Understanding {
         if text.chars().nth(LONGEST_LINE).is_some() {
             return Understanding::None(None);
         }

@@ -13,7 +13,7 @@ use super::meaning::{Meaning, Slot};
 pub(super) const PHRASEBOOK_FILE: TomlKind = TomlKind {
     format: 1,
     top_level_keys: &["format", "replace", "players", "negations", "fillers"],
-    manual: "docs/chat.md",
+    manual: "docs/playtest.md",
 };
 
 /// What bots say and understand.

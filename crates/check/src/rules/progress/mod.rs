@@ -20,6 +20,7 @@ use waysmith_puzzle::Optimism;
 use witness::WitnessSearch;
 
 use self::bringing::Armed;
+pub use self::no_plan::is_goal_off_the_floor;
 use super::pits::DeadEnds;
 use crate::campaign::EndOfPlay;
 use crate::causes::Causes;
@@ -56,7 +57,17 @@ pub fn decide(context: &CheckContext, dead_ends: &DeadEnds, causes: &mut Causes)
         }
         return progress;
     };
-    let searches = Vec::from_iter(with_each_start(context).into_iter().map(|level| {
+    let levels = with_each_start(context);
+    if is_goal_off_the_floor(context.level) {
+        let explanation = no_plan::explain(context, &levels[0], goal);
+        causes.add(explanation.cause, explanation.finding);
+        return GoalCheck {
+            verdict: explanation.verdict,
+            start: levels[0].players.starts.first().copied(),
+            ..progress
+        };
+    }
+    let searches = Vec::from_iter(levels.into_iter().map(|level| {
         let query = PlannerQuery::new(&level, Optimism::Pessimistic);
         (query.plan(&context.budget), query, level)
     }));
@@ -106,6 +117,7 @@ pub fn decide(context: &CheckContext, dead_ends: &DeadEnds, causes: &mut Causes)
     let unsolvable = searches.iter().filter(|(plan, _, level)| *plan == Ok(None) && is_unsolvable(level));
     progress.unsolvable_starts = unsolvable.map(|(.., level)| level.players.starts[0]).collect();
     let traps = match &witness.hurried {
+        _ if context.is_trial => Vec::new(),
         Some(hurried) => {
             traps::with_deadline(context, &search.setup, hurried, &dead_ends.fenced_off(&hurried.level))
         }

@@ -2,12 +2,12 @@
 
 use waysmith_game::Influence;
 use waysmith_level::{
-    Activation, Claim, DeviceState, Goal, Level, Link, LinkKind, Need, Place, UnmodelledEntity, WaypointId,
-    WaypointSet, coordinates,
+    Activation, Claim, DeviceId, DeviceState, Goal, Level, Link, LinkKind, Need, Place, UnmodelledEntity,
+    WaypointId, WaypointSet, coordinates,
 };
 use waysmith_map::Bounds;
 use waysmith_planner::{Fact, Formula, Limit};
-use waysmith_puzzle::{Optimism, is_proved_unsolvable};
+use waysmith_puzzle::{Doubt, Optimism, is_proved_unsolvable};
 
 use super::search_limit::out_of_budget;
 use crate::blockage::{Blockage, Opening, first_failing, intended_route};
@@ -32,6 +32,12 @@ pub struct Explanation {
 
 /// `level` must have its starts set, and no plan.
 pub fn explain(context: &CheckContext, level: &Level, goal: &Goal) -> Explanation {
+    if is_goal_off_the_floor(level) {
+        let mut gap = gap_before(context, goal);
+        if let Some(doubt) = doubts::anywhere(context).or(gap.doubt.take()) {
+            return undecided(context, goal, gap, &doubt, &[]);
+        }
+    }
     let level = &context.blind_spots().without_dormant_unknowns(level);
     let optimistic = PlannerQuery::new(level, Optimism::Optimistic);
     // Entities that may affect anything are weighed below, by `way_round`.
@@ -57,7 +63,7 @@ pub fn explain(context: &CheckContext, level: &Level, goal: &Goal) -> Explanatio
     {
         blockage = door;
     }
-    let mut doubt = doubts::anywhere(context).or(blockage.doubt.take());
+    let mut doubt = doubts::anywhere(context).or(blockage.doubt.take()).or_else(|| doubts::in_trial(context));
     if is_unsolvable && doubt.is_none() {
         doubt = way_round(context, level, goal, &query, &blockage);
     }
@@ -69,33 +75,62 @@ pub fn explain(context: &CheckContext, level: &Level, goal: &Goal) -> Explanatio
         };
         doubt = doubt.or_else(|| Some(optimistic_doubt(&optimistic, plain)));
     }
-    let name = goal.entity.as_ref().map_or_else(|| format!("at {}", coordinates(goal.position)), entity);
-    let cause = Some(blockage.cause.clone());
-    let (verdict, finding) = match doubt {
-        Some(doubt) => {
-            blockage.description += &format!(". But {doubt}");
-            let features = Vec::from_iter(context.blind_spots().missing_features());
-            if let Some(missing) = features.first().filter(|_| !features.contains(&doubt.as_str())) {
-                blockage.description += &format!(", and {missing}");
-            }
-            blockage.remedy += &format!("; {IF_IT_WORKS}");
-            let culprits = unknowns_behind(context, &blockage, &optimistic);
-            let claim = (culprits.iter().find_map(|it| settling::output_of(context, it, blockage.position)))
-                .unwrap_or_else(|| past(context, goal, &blockage));
-            let finding =
-                blockage.finding(Rule::Undecided, &format!("no way to the goal, {name}, was found"));
-            (
-                Verdict::Unknown,
-                culprits.iter().fold(finding.settled_by(&claim), |all, it| all.noting_pick(context, it)),
-            )
-        }
-        None if blockage.opening == Opening::Timed => (
-            Verdict::Unsolvable,
-            blockage.finding(Rule::TimedDoor, &format!("the goal, {name}, cannot be reached in time")),
-        ),
-        None => (Verdict::Unsolvable, with_more_players(context, level, blockage, &name)),
+    if let Some(doubt) = doubt {
+        return undecided(context, goal, blockage, &doubt, &optimistic.model.doubts);
+    }
+    let (name, cause) = (name_of(goal), Some(blockage.cause.clone()));
+    let finding = if blockage.opening == Opening::Timed {
+        blockage.finding(Rule::TimedDoor, &format!("the goal, {name}, cannot be reached in time"))
+    } else {
+        with_more_players(context, level, blockage, &name)
     };
-    Explanation { verdict, cause, finding }
+    Explanation { verdict: Verdict::Unsolvable, cause, finding }
+}
+
+/// Whether the goal must be walked into, and no link gets there. It then takes no puzzle to tell that there is no plan.
+pub fn is_goal_off_the_floor(level: &Level) -> bool {
+    let Some(goal) = level.goal.as_ref().filter(|_| level.goal_waypoints().is_empty()) else { return false };
+    let Some(exit) = goal.device else { return true };
+    let mut touched = level.links.iter().flat_map(|link| &link.touches);
+    is_walked_into(level, exit)
+        && level.wires.iter().all(|wire| wire.to != exit)
+        && touched.all(|index| level.triggers[*index as usize].device != exit)
+}
+
+fn is_walked_into(level: &Level, exit: DeviceId) -> bool {
+    level.triggers.iter().any(|trigger| trigger.device == exit && trigger.by.contains(&Activation::Touch))
+}
+
+fn gap_before(context: &CheckContext, goal: &Goal) -> Blockage {
+    let bounds = volume_of(context, goal);
+    Blockage::of_gap(context, context.gap_to_goal(bounds), bounds)
+}
+
+fn name_of(goal: &Goal) -> String {
+    goal.entity.as_ref().map_or_else(|| format!("at {}", coordinates(goal.position)), entity)
+}
+
+fn undecided(
+    context: &CheckContext,
+    goal: &Goal,
+    mut blockage: Blockage,
+    doubt: &str,
+    of_puzzle: &[Doubt],
+) -> Explanation {
+    blockage.description += &format!(". But {doubt}");
+    let features = Vec::from_iter(context.blind_spots().missing_features());
+    if let Some(missing) = features.first().filter(|_| !features.contains(&doubt)) {
+        blockage.description += &format!(", and {missing}");
+    }
+    blockage.remedy += &format!("; {IF_IT_WORKS}");
+    let culprits = unknowns_behind(context, &blockage, of_puzzle);
+    let claim = (culprits.iter().find_map(|it| settling::output_of(context, it, blockage.position)))
+        .unwrap_or_else(|| past(context, goal, &blockage));
+    let cause = Some(blockage.cause.clone());
+    let finding =
+        blockage.finding(Rule::Undecided, &format!("no way to the goal, {}, was found", name_of(goal)));
+    let finding = culprits.iter().fold(finding.settled_by(&claim), |all, it| all.noting_pick(context, it));
+    Explanation { verdict: Verdict::Unknown, cause, finding }
 }
 
 /// What might let players reach the goal after all, by the standard of [`explain`]. `None` if nothing can.
@@ -117,15 +152,11 @@ pub fn doubt(context: &CheckContext, level: &Level) -> Result<Option<String>, Li
 fn unknowns_behind<'a>(
     context: &CheckContext<'a>,
     blockage: &Blockage,
-    optimistic: &PlannerQuery,
+    of_puzzle: &[Doubt],
 ) -> Vec<&'a UnmodelledEntity> {
     let unknowns = &context.level.unknowns;
     let helping = blockage.entities.iter().filter_map(|it| context.blind_spots().unknown_helping(it));
-    let doubts = optimistic
-        .model
-        .doubts
-        .iter()
-        .filter(|doubt| !doubt.affects.is_empty() && !blockage.openers.is_empty());
+    let doubts = of_puzzle.iter().filter(|doubt| !doubt.affects.is_empty() && !blockage.openers.is_empty());
     let others = doubts.filter_map(|doubt| unknowns.iter().position(|it| Some(it.device) == doubt.device));
     helping.chain(others).map(|index| &unknowns[index]).collect()
 }
@@ -199,19 +230,16 @@ fn way_round(
 fn find(context: &CheckContext, level: &Level, goal: &Goal, query: &mut PlannerQuery) -> Blockage {
     let reach = query.reach();
     let anyone = query.reach_of_anyone();
-    let is_walked_into = |exit| {
-        level.triggers.iter().any(|trigger| trigger.device == exit && trigger.by.contains(&Activation::Touch))
-    };
     let of_exit = |reachable: &WaypointSet| {
         let at = goal.waypoint.filter(|id| reachable[id.index()]).unwrap_or(level.players.starts[0]);
         goal.device.map(|exit| Blockage::of_device(context, reachable, (exit, &[DeviceState::On]), [at, at]))
     };
-    let bounds = volume_of(context, goal);
-    let of_gap = || Blockage::of_gap(context, context.gap_to_goal(bounds), bounds);
-    if let Some(blockage) = goal.device.filter(|exit| !is_walked_into(*exit)).and_then(|_| of_exit(&anyone)) {
+    if let Some(blockage) =
+        goal.device.filter(|exit| !is_walked_into(level, *exit)).and_then(|_| of_exit(&anyone))
+    {
         return blockage;
     }
-    let Some(end) = goal.waypoint else { return of_gap() };
+    let Some(end) = goal.waypoint else { return gap_before(context, goal) };
     if let Some((own, start)) =
         reach.iter().zip(level.players.starts.iter().cycle()).find(|(own, _)| !own[end.index()])
     {
