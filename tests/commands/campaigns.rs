@@ -196,7 +196,7 @@ fn patterns_leave_maps_out_of_a_folder() {
     dir.write("level-check.toml", "exclude = ['maps/scratch/', '*_old.bsp']");
     assert_eq!(count("maps", 0), 1);
     assert_eq!(count("maps/mill_old.bsp", 1), 1);
-    assert!(dir.run(LEVEL_CHECK, "maps --exclude *", 2).contains("all its maps are excluded"));
+    assert!(dir.run(LEVEL_CHECK, "maps --exclude=*", 2).contains("all its maps are excluded"));
 }
 
 #[test]

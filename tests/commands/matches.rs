@@ -105,7 +105,7 @@ fn rules_are_read_as_people_save_them_and_mistakes_are_named() {
         play(&dir, "m.bsp", "basic,basic", "--games 2")
     );
 
-    dir.write("rules.toml", "players = 2\nlives = 1\nrespawn = 'anywhere'\n[score]\nlife_taken = 7\nlife_left = 0\ngrenade_left = 0");
+    dir.write("rules.toml", "players = 2\nlives = 1\nrespawn = 'Anywhere'\n[score]\nlife_taken = 7\nlife_left = 0\ngrenade_left = 0");
     let report = play(&dir, "m.bsp", "basic,random", "--games 1 --rules rules.toml");
     let taken = report["teams"][0]["totals"]["lives_taken"].as_u64().unwrap();
     assert!((1..=2).contains(&taken) && report["matches"][0]["scores"][0] == 7 * taken, "{report}");

@@ -1,7 +1,5 @@
 //! `pddl-gen`.
 
-use std::fs;
-
 use waysmith_map::Entity;
 use waysmith_map::testing::{Scene, cuboid};
 
@@ -122,7 +120,10 @@ fn another_planners_plan_is_replayed() {
             status,
         );
         assert!(printed.contains(words), "{printed}");
-        assert_eq!(fs::read_to_string(dir.path("a b/plan.txt")).ok(), (status == 0).then(|| plan.clone()));
+        assert_eq!(
+            std::fs::read_to_string(dir.path("a b/plan.txt")).ok(),
+            (status == 0).then(|| plan.clone())
+        );
     }
 }
 

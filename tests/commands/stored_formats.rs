@@ -75,3 +75,26 @@ fn a_batch_is_resumed_and_its_problems_have_their_lengths() {
         assert_eq!(dir.text("task/plan.txt").lines().count(), puzzle["steps"]);
     }
 }
+
+#[test]
+fn the_formats_that_came_later_open() {
+    let dir = TestDir::new();
+    dir.copy_from_repository("fixtures/added", "");
+    let rules = waysmith_paintball::Rules::from_toml(&dir.text("match-rules.toml")).unwrap();
+    assert_eq!((rules.players, rules.grenade.radius, rules.score.variety), (5, 200.0, 100));
+    let config = waysmith_level::MapConfig::from_toml(&dir.text("assumptions.toml")).unwrap();
+    assert_eq!(config.assumptions.len(), 4);
+    assert!(
+        dir.run(LEVEL_ROUTE, "corner.vmf --game css --replay corner.route.json", 0)
+            .contains("the inputs lead to")
+    );
+
+    dir.run(LEVEL_BUILD, "mechanics.spec.toml -o m.vmf", 0);
+    assert!(dir.run(PDDL_GEN, "m.vmf -o task --solve", 0).contains("the shortest plan has"));
+    let old = dir.read_json("ctf.level.json");
+    assert!(old["mode"]["lanes"][0].is_object());
+    assert!(is_within(
+        &old["mode"],
+        &serde_json::from_str::<Value>(&dir.level("ctf.level.json").to_json()).unwrap()["mode"]
+    ));
+}

@@ -25,7 +25,7 @@ pub const LEVEL_ROUTE: &str = env!("CARGO_BIN_EXE_level-route");
 pub const LEVEL_VIEW: &str = env!("CARGO_BIN_EXE_level-view");
 
 pub fn in_repository(path: &str) -> PathBuf {
-    Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path)
+    std::path::absolute(Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name(path)).unwrap()
 }
 
 /// A JSON Schema of the repository's `schemas` folder.

@@ -27,4 +27,4 @@ pub use suggest::closest_name;
 pub use text::{decode, encode_like, has_text, hash_of_lines, line_and_column};
 pub use toml_kind::TomlKind;
 pub use version::{FormatError, from_json, from_toml};
-pub use words::{count, list};
+pub use words::{count, list, slashed};

@@ -101,7 +101,7 @@ impl<'a> OutputFile<'a> {
     }
 
     /// The bytes as they would be written.
-    pub fn with_stamp<'b>(&self, bytes: &'b [u8]) -> Cow<'b, [u8]> {
+    fn with_stamp<'b>(&self, bytes: &'b [u8]) -> Cow<'b, [u8]> {
         self.stamp.map_or(bytes.into(), |stamp| stamp.apply(bytes).into())
     }
 

@@ -1,4 +1,6 @@
-//! Counts and lists as messages spell them.
+//! Counts, lists and paths as messages spell them.
+
+use std::path::{MAIN_SEPARATOR, Path};
 
 const MAX_LISTED: usize = 5;
 
@@ -17,4 +19,9 @@ pub fn list(items: impl IntoIterator<Item = String>) -> String {
     }
     let last = items.pop().unwrap_or_default();
     if items.is_empty() { last } else { format!("{} and {last}", items.join(", ")) }
+}
+
+/// A path with forward slashes, so that reports are the same on every system.
+pub fn slashed(path: &Path) -> String {
+    path.to_string_lossy().replace(MAIN_SEPARATOR, "/")
 }

@@ -53,13 +53,24 @@ pub struct Rules {
 }
 
 /// Where players start, and come back after a hit.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize, JsonSchema)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, JsonSchema)]
 #[serde(rename_all = "kebab-case")]
 pub enum Respawn {
     /// At one of their team's spawns.
     Spawns,
     /// At any waypoint of the playing area, as in the paper.
     Anywhere,
+}
+
+/// Accepts any letter case.
+impl<'de> Deserialize<'de> for Respawn {
+    fn deserialize<D: Deserializer<'de>>(input: D) -> Result<Self, D::Error> {
+        match String::deserialize(input)?.to_ascii_lowercase().as_str() {
+            "spawns" => Ok(Self::Spawns),
+            "anywhere" => Ok(Self::Anywhere),
+            other => Err(Error::unknown_variant(other, &["spawns", "anywhere"])),
+        }
+    }
 }
 
 /// What a player sees.

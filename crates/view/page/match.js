@@ -25,7 +25,10 @@ function draw(scene, { teams, turns }, time) {
     const [height, yaw] = [size.standing_height / (pose.is_crouched ? 2 : 1), (pose.yaw * Math.PI) / 180];
     const head = add(feet, UP, height);
     drawing.fill(cuboid(add(feet, [-half, -half, 0]), add(head, [half, half, 0])), colourOf(colour));
-    drawing.trace([head, add(head, [Math.cos(yaw), Math.sin(yaw), 0], NOSE_LENGTH)], { colour: colourOf(colour), width: 2 });
+    drawing.trace([head, add(head, [Math.cos(yaw), Math.sin(yaw), 0], NOSE_LENGTH)], {
+      colour: colourOf(colour),
+      width: 2,
+    });
     drawing.dots.push({ at: feet, colour: colourOf(colour), radius: 8, shape: "ring" });
     drawing.captions.push({ at: head, text: String(player), colour, isVital: true });
   });

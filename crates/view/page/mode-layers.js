@@ -96,4 +96,5 @@ function snags({ graph }) {
 }
 
 /** @type {(scene: Scene) => Layer[]} */
-export const modeLayers = (scene) => [snags, objectives, lanes, spots, spawnRooms].flatMap((layersOf) => layersOf(scene));
+export const modeLayers = (scene) =>
+  [snags, objectives, lanes, spots, spawnRooms].flatMap((layersOf) => layersOf(scene));

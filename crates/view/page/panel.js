@@ -78,7 +78,8 @@ export function showLists(app) {
     game && `Seed ${game.seed}: ${game.ending.replaceAll("-", " ")} after ${count(game.steps.length, "step")}.`;
   const watch = game && button("Watch it", () => stepThrough(app, "Game", game), "primary");
   fill("played", "Game of bots", outcome && watch ? [make("p", {}, outcome), watch] : []);
-  const replay = match && button("Watch it", () => app.replayBar.open("Match", playbackOfMatch(app.scene, match)), "primary");
+  const replay =
+    match && button("Watch it", () => app.replayBar.open("Match", playbackOfMatch(app.scene, match)), "primary");
   fill("match", "Match", match && replay ? [make("p", {}, outcomeOf(match)), replay] : []);
   const ofFindings = findings.map((it, index) => {
     const title = it.code + (it.waived_because === undefined ? "" : ", waived");

@@ -89,7 +89,12 @@ export function playbackOfPlan(level, replay) {
   const { players, steps, chat = [] } = replay;
   return {
     length: steps.length,
-    chat: chat.map(({ after, player, text }) => ({ after, text, name: players[player], colour: colourOfPlayer(player) })),
+    chat: chat.map(({ after, player, text }) => ({
+      after,
+      text,
+      name: players[player],
+      colour: colourOfPlayer(player),
+    })),
     secondsOf: (step) => secondsFor(steps[step]),
     at(time) {
       const [moment, step] = [momentAt(level, replay, time), Math.ceil(time)];
@@ -97,7 +102,10 @@ export function playbackOfPlan(level, replay) {
         situation: moment,
         drawing: drawPlayers(level, replay, moment),
         focus: moment.players[moment.mover],
-        words: step > 0 ? `${step} of ${steps.length}: ${steps[step - 1].text}` : `At the start; ${count(steps.length, "step")}`,
+        words:
+          step > 0
+            ? `${step} of ${steps.length}: ${steps[step - 1].text}`
+            : `At the start; ${count(steps.length, "step")}`,
         colour: step > 0 ? colourOfPlayer(moment.mover) : "",
       };
     },

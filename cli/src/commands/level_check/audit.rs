@@ -40,7 +40,7 @@ pub fn run(
 }
 
 fn audit(map: &LoadedMap, graph: &GraphFile) -> Result<MapReport> {
-    Ok(graph.audit(map, &graph.path.display().to_string())?)
+    Ok(graph.audit(map, &waysmith_files::slashed(&graph.path))?)
 }
 
 fn describe(GraphFile { pack, .. }: &GraphFile, report: &MapReport) -> String {

@@ -158,7 +158,7 @@ fn report_failure(path: &Path, error: &Report) -> MapFailure {
         Some(format!("{}:{}", span.name()?, span.line() + 1))
     });
     MapFailure {
-        path: path.display().to_string(),
+        path: waysmith_files::slashed(path),
         message: location.into_iter().chain(error.chain().map(ToString::to_string)).join(": "),
         remedy: error.help().map(|help| help.to_string()).unwrap_or_default(),
     }

@@ -14,7 +14,7 @@ pub fn check_command(args: &LevelViewArgs, map: &LoadedMap, level: &Level) -> St
     // page may be passed on, so it keeps the paths as they were given.
     let spell = |path: &Path| {
         let absolute = if args.edit { std::path::absolute(path).ok() } else { None };
-        let text = absolute.as_deref().unwrap_or(path).to_string_lossy().into_owned();
+        let text = waysmith_files::slashed(absolute.as_deref().unwrap_or(path));
         if text.starts_with('-') { format!("./{text}") } else { text }
     };
     let MapOptions { game, profile, class, game_dir, .. } = &args.map_options;
@@ -38,8 +38,7 @@ pub fn check_command(args: &LevelViewArgs, map: &LoadedMap, level: &Level) -> St
 /// Quotes a text as one word of this system's shell.
 fn quoted(word: &str) -> String {
     if cfg!(windows) {
-        // A backslash at the end would escape the quote.
-        return format!("\"{word}{}\"", if word.ends_with('\\') { "." } else { "" });
+        return format!("\"{word}\"");
     }
     shlex::try_quote(word).unwrap_or_default().into_owned()
 }

@@ -119,7 +119,7 @@ impl<'a> Tour<'a> {
         loop {
             stop.retain(|index| self.has_visit_left(*index, before.as_ref()));
             let Some(&leader) = stop.first() else { return chain };
-            chain.maps.push(maps[leader].0.display().to_string());
+            chain.maps.push(waysmith_files::slashed(&maps[leader].0));
             let departures = Vec::from_iter(stop.iter().map(|index| self.visit(*index, before.as_ref())));
             let Some(departure) = departures.into_iter().flatten().next() else { return chain };
             stop = self.campaign.nearest(leader, |it| it.is_next_after(&departure));

@@ -137,7 +137,7 @@ impl Checker {
         baseline: Option<Baseline>,
     ) -> Result<CheckedMap> {
         let (path, name, policy) = (map.path(), name_of(map.path()), map.config_file().policy()?);
-        report.path = path.display().to_string();
+        report.path = waysmith_files::slashed(path);
         let shared = self.policy_files.of(path);
         let waive = |report: &mut MapReport| {
             (

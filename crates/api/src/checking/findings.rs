@@ -68,7 +68,7 @@ pub fn add_excerpts(map: &LoadedMap, report: &mut MapReport) -> Result<()> {
         if let Some(index) = finding.assumption {
             finding.show(map.config_file().assumption_excerpt(index));
         } else if let Some(site) = &finding.brush {
-            finding.file = Some(map.path().with_file_name(&*site.file).display().to_string());
+            finding.file = Some(waysmith_files::slashed(&map.path().with_file_name(&*site.file)));
             finding.line = Some(site.line);
         }
     }
@@ -97,5 +97,5 @@ pub fn stale_level(loader: &Loader, map: &LoadedMap) -> Result<Option<Finding>> 
         format!("{} {fault}", path.display()),
         "run waypoint-gen on the map again, or delete the file",
     );
-    Ok(Some(Finding { file: Some(path.display().to_string()), ..finding }))
+    Ok(Some(Finding { file: Some(waysmith_files::slashed(&path)), ..finding }))
 }

@@ -61,7 +61,7 @@ impl MapTrips {
         let TripsReport {
             bot, games, finished, routed, unfinished, snags, reach, fit, unfit_because, ..
         } = report;
-        let path = path.display().to_string();
+        let path = waysmith_files::slashed(path);
         Self {
             path,
             bot: Some(bot),
@@ -79,6 +79,6 @@ impl MapTrips {
 
     pub fn failed(path: &Path, error: String) -> Self {
         let unfit_because = vec!["it could not be played".into()];
-        Self { path: path.display().to_string(), unfit_because, error: Some(error), ..Self::default() }
+        Self { path: waysmith_files::slashed(path), unfit_because, error: Some(error), ..Self::default() }
     }
 }

@@ -32,7 +32,7 @@ pub fn plan_text(steps: &[String]) -> String {
 
 /// The name and checksum under which an index lists a map or its companion. Text ignores carriage returns.
 pub fn map_listing(name: &Path, bytes: &[u8]) -> (String, String) {
-    let name = name.to_string_lossy().replace('\\', "/");
+    let name = waysmith_files::slashed(name);
     let checksum = if name.ends_with(".bsp") || name.ends_with(".lmp") {
         xxh3_64(bytes)
     } else {

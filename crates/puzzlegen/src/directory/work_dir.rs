@@ -110,11 +110,11 @@ impl WorkDir {
 
 impl Drop for WorkDir {
     fn drop(&mut self) {
-        let Ok(_lock) = self.lock() else { return };
-        if self.run_lock.take().is_some() {
-            remove_if_only_lock(&self.run_dir());
+        let Ok(lock) = self.lock() else { return };
+        if let Some(run_lock) = self.run_lock.take() {
+            remove_if_only_lock(&self.run_dir(), run_lock);
         }
-        remove_if_only_lock(&self.path);
+        remove_if_only_lock(&self.path, lock);
         if self.has_made_batch_dir {
             _ = fs::remove_dir(&self.batch_dir);
         }
@@ -136,9 +136,11 @@ fn is_running(run_dir: &Path) -> bool {
     open_lock(run_dir).is_ok_and(|lock| matches!(lock.try_lock(), Err(TryLockError::WouldBlock)))
 }
 
-fn remove_if_only_lock(folder: &Path) {
+fn remove_if_only_lock<Lock>(folder: &Path, lock: Lock) {
     if folder.read_dir().is_ok_and(|entries| entries.count() == 1) {
         _ = fs::remove_file(folder.join(LOCK));
+        // Windows keeps a removed file in its folder until it is closed.
+        drop(lock);
         _ = fs::remove_dir(folder);
     }
 }

@@ -5,7 +5,7 @@ use binrw::{NullString, binrw};
 use super::area::NavArea;
 use super::layout::Layout;
 use crate::error::ReadError;
-use crate::formats::binary::{ByteReader, ByteWriter, CountedList, field_text};
+use crate::formats::binary::{ByteReader, ByteWriter, CountedList};
 use crate::formats::limits::STAMP_BYTES;
 
 const MAGIC: [u8; 4] = 0xFEED_FACE_u32.to_le_bytes();
@@ -106,11 +106,6 @@ impl NavFile {
 
     pub fn layout(&self) -> Layout {
         self.layout
-    }
-
-    /// The names of the places, which the areas number from 1.
-    pub fn place_names(&self) -> Vec<String> {
-        self.header.places.0.iter().map(|name| field_text(&name.0)).collect()
     }
 
     /// The same mesh for another game, without the data that only its own game understands.
