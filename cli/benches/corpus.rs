@@ -12,6 +12,7 @@ use walkdir::WalkDir;
 use waysmith_level::Level;
 use waysmith_map::{is_vmf, map_name};
 
+const MAX_SHARE_OF_RECAST: f64 = 0.6;
 const MIN_GAIN_OF_TWO_CORES: f64 = 1.6;
 const MAX_MEGABYTES: f64 = 250.0;
 const MAX_SECONDS_FOR_ANY_MAP: f64 = 20.0;
@@ -112,7 +113,7 @@ impl CorpusBench {
         let (one, two, coarse) =
             (sum(|it| it.one.cpu_seconds), sum(|it| it.two.cpu_seconds), sum(|it| it.coarse));
         println!(
-            "\nCPU time over Recast's at cell size 8: {:.2} on one thread and {:.2} on two (goal: at most 1); {:.2} at cell size 4",
+            "\nCPU time over Recast's at cell size 8: {:.2} on one thread (goal: at most {MAX_SHARE_OF_RECAST}) and {:.2} on two; {:.2} at cell size 4",
             one / coarse,
             two / coarse,
             two / sum(|it| it.fine)
@@ -125,7 +126,8 @@ impl CorpusBench {
         let is_small = comparisons.iter().all(|it| it.two.megabytes < MAX_MEGABYTES);
         // Shared hosts seldom give two whole cores.
         let is_parallel = gain >= MIN_GAIN_OF_TWO_CORES * (ceiling / 2.0).min(1.0);
-        Ok(one.max(two) <= coarse && is_parallel && is_small)
+        let wins_each = comparisons.iter().all(|it| it.one.cpu_seconds <= it.coarse);
+        Ok(one <= MAX_SHARE_OF_RECAST * coarse && wins_each && is_parallel && is_small)
     }
 
     /// The check's time includes its searches, so the ratio errs against it.

@@ -28,7 +28,10 @@ fn a_pack_is_the_same_from_the_map_and_from_its_level() {
     dir.write("out/Yard.bsp", dir.bytes("Yard.bsp"));
     dir.run_args(WAYPOINT_GEN, &["Yard.bsp", "-o", "out/any.json", "--threads", "1"], 0);
     let printed = dir.run_args(PACK_EXPORT, &["out/any.json", "--to", "botrix", "-o", "first.way"], 0);
-    assert!(printed.contains("1 shut to them") && printed.contains("waypoints/yard.way"), "{printed}");
+    assert!(
+        printed.contains("1 shut to them") && printed.replace('\\', "/").contains("waypoints/yard.way"),
+        "{printed}"
+    );
     assert!(
         dir.run_args(WAYPOINT_GEN, &["Yard.bsp", "-o", "-"], 0)
             .as_bytes()

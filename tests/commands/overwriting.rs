@@ -79,7 +79,8 @@ fn an_edited_plan_or_trap_is_kept() {
     let answers = dir.files("p");
     dir.run(PDDL_GEN, "maze.bsp -o p", 0);
     assert!(dir.files("p") == answers);
-    for name in ["p/plan.txt", "p/trap.txt"] {
+    for file in ["plan.txt", "trap.txt"] {
+        let name = &format!("p{}{file}", std::path::MAIN_SEPARATOR);
         let own = dir.text(name);
         dir.write(name, own.split_once('\n').unwrap().1);
         dir.assert_refused(PDDL_GEN, "maze.bsp --traps -o p", name);
