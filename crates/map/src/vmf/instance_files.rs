@@ -112,5 +112,5 @@ pub fn relative(file: &Path, folder: &Path) -> String {
     let shared =
         folder.ancestors().enumerate().find_map(|(up, base)| Some((up, file.strip_prefix(base).ok()?)));
     let (up, rest) = shared.unwrap_or((0, file));
-    "../".repeat(up) + &waysmith_files::slashed(&rest)
+    "../".repeat(up) + &waysmith_files::slashed(rest)
 }

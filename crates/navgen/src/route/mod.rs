@@ -1,8 +1,8 @@
 //! Routes between two places of a map, found without generating its level.
 //!
-//! A* runs on a [`graph`] that is built as the search goes, with nodes as large as the room around them. The path is
-//! pulled straight and played by a simulated player, which gives its [`legs`], and is measured from wall to wall for its
-//! [`corridor`]. Where plain moves give out, [`skilled`] asks the search over actions.
+//! A* runs on a `graph` that is built as the search goes, with nodes as large as the room around them. The path is
+//! pulled straight and played by a simulated player, which gives its `legs`, and is measured from wall to wall for its
+//! `corridor`. Where plain moves give out, `skilled` asks the search over actions.
 
 mod corridor;
 mod ends;
