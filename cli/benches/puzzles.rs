@@ -14,7 +14,7 @@ use waysmith_planner::PddlTask;
 use waysmith_planner::external::{FastDownward, PlanQuality};
 use waysmith_puzzlegen::PuzzleLayout;
 
-const MIN_SPEED_UP: f64 = 100.0;
+const MIN_SPEED_UP: f64 = 1000.0;
 const MAX_MEGABYTES_FOR_A_TRAP: f64 = 200.0;
 const MAX_SECONDS_FOR_A_VERDICT: f64 = 10.0;
 const MAX_SECONDS_TO_PLAY: f64 = 120.0;

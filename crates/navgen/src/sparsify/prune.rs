@@ -4,7 +4,7 @@
 use glam::Vec3;
 use petgraph::Direction::Incoming;
 use petgraph::algo::kosaraju_scc;
-use petgraph::visit::{Dfs, EdgeIndexable, EdgeRef, IntoEdgeReferences, NodeIndexable};
+use petgraph::visit::{Dfs, EdgeRef, NodeIndexable};
 use rustc_hash::FxHashSet;
 use waysmith_level::{LinkKind, RouteSearch};
 use waysmith_sim::Proof;
@@ -17,6 +17,8 @@ use crate::anchors::{Anchor, AnchorKind};
 const FOOTHOLD_PENALTY: f32 = 3.0;
 /// The same factor for a move that simple bots cannot make, so that it does not displace one that they can.
 const HARD_MOVE_PENALTY: f32 = 8.0;
+/// A vertex is far from the start of a search if more than this many are nearer.
+const NEAR_VERTICES: usize = 1500;
 
 /// Removes the strongly connected components that have no exit and lie under terrain. A player who gets there
 /// has fallen out of the map, usually through a gap that a missing prop would fill. This needs no leak, unlike
@@ -64,19 +66,14 @@ pub fn remove_unreachable(builder: &mut GraphBuilder, anchors: &[Anchor]) -> Vec
 pub fn remove_unused(builder: &mut GraphBuilder) {
     let graph = &builder.graph;
     let mut is_used = vec![false; graph.node_bound()];
-    // On a wide floor that hurts, no vertex is essential, and every search from its rim covers all of it.
-    let mut costs = vec![0.0; graph.edge_bound()];
-    for edge in graph.edge_references() {
-        costs[edge.id().index()] =
-            penalised_cost(builder, &graph[edge.source()], &graph[edge.target()], edge.weight());
-    }
+    let mut crossed_from = [(); 2].map(|()| vec![None; graph.node_bound()]);
     for id in graph.node_indices().filter(|id| graph[*id].is_essential) {
         is_used[id.index()] = true;
         if graph.neighbors(id).any(|next| !graph[next].is_essential) {
-            let met_condition = mark_shortest_paths(builder, &costs, id, true, &mut is_used);
+            let met_condition = mark_shortest_paths(builder, id, true, &mut crossed_from[0], &mut is_used);
             // A short route through a door must not displace the long route around it.
             if met_condition {
-                mark_shortest_paths(builder, &costs, id, false, &mut is_used);
+                mark_shortest_paths(builder, id, false, &mut crossed_from[1], &mut is_used);
             }
         }
     }
@@ -92,11 +89,15 @@ fn retain(builder: &mut GraphBuilder, is_kept: &[bool]) {
 /// Marks the vertices on each shortest path from `start` to an essential vertex that is *direct*, which means that
 /// it passes no other essential one. Links that need a box or a state are followed only `with_conditions`. Returns
 /// whether any such link was met.
+///
+/// On a wide floor that hurts, no vertex is essential, and every search from its rim would cover all of it. So a
+/// search follows only direct paths far, and leaves a far vertex to the start that it was `crossed_from` before, if
+/// there is a way to that start.
 fn mark_shortest_paths(
     builder: &GraphBuilder,
-    costs: &[f32],
     start: VertexId,
     with_conditions: bool,
+    crossed_from: &mut [Option<usize>],
     is_used: &mut [bool],
 ) -> bool {
     let graph = &builder.graph;
@@ -105,6 +106,7 @@ fn mark_shortest_paths(
     // Each path carries whether it is direct. The search ends when none is open that may mark a vertex.
     let mut search = RouteSearch::sparse();
     search.start_at(start.index(), true);
+    let mut settled = 0;
     let mut promising = FxHashSet::from_iter([start.index()]);
     while !promising.is_empty()
         && let Some((index, spent)) = search.settle()
@@ -119,6 +121,13 @@ fn mark_shortest_paths(
             }
         }
         let stays_direct = is_direct && !has_arrived;
+        settled += 1;
+        if settled > NEAR_VERTICES {
+            if !stays_direct || crossed_from[index].is_some_and(|other| search.cost(other).is_some()) {
+                continue;
+            }
+            crossed_from[index] = Some(start.index());
+        }
         for edge in graph.edges(at) {
             let proof = edge.weight();
             let has_condition = proof.kind == LinkKind::Climb || !given.implies(&proof.needs);
@@ -126,7 +135,7 @@ fn mark_shortest_paths(
             if has_condition && !with_conditions {
                 continue;
             }
-            let cost = spent + costs[edge.id().index()];
+            let cost = spent + penalised_cost(builder, &graph[at], &graph[edge.target()], proof);
             let next = edge.target().index();
             if !search.relax(next, cost, stays_direct) {
                 continue;
