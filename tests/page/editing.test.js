@@ -205,7 +205,8 @@ test("of a two-way link that is refused, the way that works can be kept", async 
 });
 
 test("a tool's click on an imported waypoint in the air means that point", async (t) => {
-  const desk = new Desk(t).build(TWO_ROOMS);
+  // A pack for Botrix has nothing behind the gate.
+  const desk = new Desk(t).build(TWO_ROOMS.replace('goal = "far"', 'goal = "near"'));
   const level = desk.level();
   const [x, y, z] = tagged(level, "goal").position;
   tagged(level, "goal").position = [x, y, z + 90];

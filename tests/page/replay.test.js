@@ -14,7 +14,7 @@ async function rest(user) {
 }
 
 async function assertFollowed(user) {
-  const [player] = (await user.page.locator("#replay-words").innerText()).match(/the player|player \d/);
+  const [player] = (await user.page.locator("#replay-words").innerText()).match(/the player|Ada|Bruno/);
   const [x, y] = (await user.captions())[player];
   assert.ok(Math.hypot(x - 0.5, y - 0.5) < 0.1, `${player} is at ${x} ${y}`);
 }
@@ -47,7 +47,7 @@ test("the way into the soft-lock of the thesis maze is stepped through", async (
   await user.press("Step through it");
   const before = await user.picture();
   await slider(user).fill("29");
-  await user.see("#replay-words", /^29 of 29: player \d drops down/);
+  await user.see("#replay-words", /^29 of 29: Bruno drops down/);
   assert.notDeepEqual(await user.picture(), before);
   await assertFollowed(user);
 });
