@@ -56,7 +56,7 @@ pub struct CheckContext<'a> {
     pub wants_replays: bool,
     /// Whether props of unknown shape are taken not to block.
     pub ignores_missing_models: bool,
-    /// Whether all that is asked is if the goal is reached, so that a lack of a plan needs no proof.
+    /// A trial only asks whether there is a plan. It gives no proof that there is none, and runs no other rule.
     pub is_trial: bool,
     pub harmless: Harmless,
     pub belongings: Belongings,

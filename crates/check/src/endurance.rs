@@ -30,7 +30,7 @@ pub fn of(profile: &Profile, level: &Level, is_entered_from_another_map: bool) -
 /// Surveys a map, and answers a question about the ways that players live through.
 ///
 /// A level keeps out of hazards that hurt much. If the answer `is_no` and players might get through one, the question is
-/// asked again of a level that leads through them. Its last argument says that no more than yes or no is wanted.
+/// asked again of a level that leads through them. The question's last argument is true in a trial, which needs no proof.
 pub fn ask<T>(
     input: GenerateInput,
     map_world: &MapWorld,

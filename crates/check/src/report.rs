@@ -130,7 +130,7 @@ pub struct MapReport {
     #[serde(skip)]
     pub(crate) suspects: Vec<Suspect>,
     #[serde(skip)]
-    pub(crate) is_goal_off_the_floor: bool,
+    pub(crate) is_goal_unsurveyed: bool,
 }
 
 /// A plan that reaches the goal.
@@ -241,7 +241,7 @@ impl MapReport {
             later_visits: Vec::new(),
             departure: None,
             suspects: Vec::new(),
-            is_goal_off_the_floor: false,
+            is_goal_unsurveyed: false,
             reached: Reached::default(),
         }
     }

@@ -133,8 +133,8 @@ fn run_rules(
         let check_survey = |map_world: &MapWorld, survey: &Inspection, is_trial: bool| {
             let mut report = report.clone();
             let is_trial = is_trial || variant.is_trial;
-            report.is_goal_off_the_floor = rules::progress::is_goal_off_the_floor(&survey.level);
-            if is_trial && report.is_goal_off_the_floor {
+            report.is_goal_unsurveyed = rules::progress::is_goal_unsurveyed(&survey.level);
+            if is_trial && report.is_goal_unsurveyed {
                 return MapReport { verdict: Verdict::Unknown, ..report };
             }
             let known = (io_faults.clone(), teleporters.clone());
@@ -188,7 +188,6 @@ fn with_spawn_in_hazard<'a>(
 /// The order matters: a fault that an earlier finding has explained gets none of its own.
 fn check_level(context: &CheckContext, spawns: &[SpawnCheck], request: CheckRequest, report: &mut MapReport) {
     let mut causes = Causes::default();
-    let destinations = destinations::all(context);
     let dead_ends = rules::pits::DeadEnds::of(context);
     let progress = rules::progress::decide(context, &dead_ends, &mut causes);
     report.verdict = progress.verdict;
@@ -197,6 +196,7 @@ fn check_level(context: &CheckContext, spawns: &[SpawnCheck], request: CheckRequ
         report.solution = progress.solution;
         return;
     }
+    let destinations = destinations::all(context);
     report.departure = request.visit.and_then(|_| Departure::of(context, progress.end.as_ref()));
     report.solution = progress.solution;
     report.assumptions.extend(progress.assumptions);

@@ -29,9 +29,8 @@ pub fn check(input: GenerateInput, variant: &Variant, check: &mut Check) -> Resu
         return Ok(report);
     }
     // Only hanging objects give new floor, since the survey has taken every unmodelled output to fire.
-    if report.is_goal_off_the_floor
-        && (hanging.is_empty()
-            || check(&Variant { is_trial: true, ..lenient.clone() })?.is_goal_off_the_floor)
+    if report.is_goal_unsurveyed
+        && (hanging.is_empty() || check(&Variant { is_trial: true, ..lenient.clone() })?.is_goal_unsurveyed)
     {
         return Ok(report);
     }

@@ -20,7 +20,7 @@ use waysmith_puzzle::Optimism;
 use witness::WitnessSearch;
 
 use self::bringing::Armed;
-pub use self::no_plan::is_goal_off_the_floor;
+pub use self::no_plan::is_goal_unsurveyed;
 use super::pits::DeadEnds;
 use crate::campaign::EndOfPlay;
 use crate::causes::Causes;
@@ -58,7 +58,7 @@ pub fn decide(context: &CheckContext, dead_ends: &DeadEnds, causes: &mut Causes)
         return progress;
     };
     let levels = with_each_start(context);
-    if is_goal_off_the_floor(context.level) {
+    if is_goal_unsurveyed(context.level) {
         let explanation = no_plan::explain(context, &levels[0], goal);
         causes.add(explanation.cause, explanation.finding);
         return GoalCheck {

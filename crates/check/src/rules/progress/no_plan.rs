@@ -32,7 +32,7 @@ pub struct Explanation {
 
 /// `level` must have its starts set, and no plan.
 pub fn explain(context: &CheckContext, level: &Level, goal: &Goal) -> Explanation {
-    if is_goal_off_the_floor(level) {
+    if is_goal_unsurveyed(level) {
         let mut gap = gap_before(context, goal);
         if let Some(doubt) = doubts::anywhere(context).or(gap.doubt.take()) {
             return undecided(context, goal, gap, &doubt, &[]);
@@ -88,7 +88,7 @@ pub fn explain(context: &CheckContext, level: &Level, goal: &Goal) -> Explanatio
 }
 
 /// Whether the goal must be walked into, and no link gets there. It then takes no puzzle to tell that there is no plan.
-pub fn is_goal_off_the_floor(level: &Level) -> bool {
+pub fn is_goal_unsurveyed(level: &Level) -> bool {
     let Some(goal) = level.goal.as_ref().filter(|_| level.goal_waypoints().is_empty()) else { return false };
     let Some(exit) = goal.device else { return true };
     let mut touched = level.links.iter().flat_map(|link| &link.touches);
@@ -115,7 +115,7 @@ fn undecided(
     goal: &Goal,
     mut blockage: Blockage,
     doubt: &str,
-    of_puzzle: &[Doubt],
+    puzzle_doubts: &[Doubt],
 ) -> Explanation {
     blockage.description += &format!(". But {doubt}");
     let features = Vec::from_iter(context.blind_spots().missing_features());
@@ -123,7 +123,7 @@ fn undecided(
         blockage.description += &format!(", and {missing}");
     }
     blockage.remedy += &format!("; {IF_IT_WORKS}");
-    let culprits = unknowns_behind(context, &blockage, of_puzzle);
+    let culprits = unknowns_behind(context, &blockage, puzzle_doubts);
     let claim = (culprits.iter().find_map(|it| settling::output_of(context, it, blockage.position)))
         .unwrap_or_else(|| past(context, goal, &blockage));
     let cause = Some(blockage.cause.clone());
@@ -152,11 +152,12 @@ pub fn doubt(context: &CheckContext, level: &Level) -> Result<Option<String>, Li
 fn unknowns_behind<'a>(
     context: &CheckContext<'a>,
     blockage: &Blockage,
-    of_puzzle: &[Doubt],
+    puzzle_doubts: &[Doubt],
 ) -> Vec<&'a UnmodelledEntity> {
     let unknowns = &context.level.unknowns;
     let helping = blockage.entities.iter().filter_map(|it| context.blind_spots().unknown_helping(it));
-    let doubts = of_puzzle.iter().filter(|doubt| !doubt.affects.is_empty() && !blockage.openers.is_empty());
+    let doubts =
+        puzzle_doubts.iter().filter(|doubt| !doubt.affects.is_empty() && !blockage.openers.is_empty());
     let others = doubts.filter_map(|doubt| unknowns.iter().position(|it| Some(it.device) == doubt.device));
     helping.chain(others).map(|index| &unknowns[index]).collect()
 }
