@@ -4,6 +4,8 @@
 //! It is built by breadth-first regression, one whole layer at a time, on a bitset for each node. Distances
 //! are stored in bit planes, so that recording a layer is also a bitset operation.
 
+use fearless_simd::{Level, dispatch};
+
 use super::buckets::Buckets;
 use super::budget::{Budget, Limit};
 use super::graph::{PlacementGraph, PlacementId, PlacementTransition};
@@ -86,14 +88,16 @@ impl PatternDatabase {
         // The nodes that may have states in `next_layer`, and those that have some in `layer`.
         let mut is_pending = vec![true; nodes];
         let mut frontier = Vec::new();
+        let level = Level::new();
         for distance in 0.. {
             budget.check_time_and_work()?;
-            match blocks {
+            // The compiler turns the loops over blocks into the widest vector code that the processor has.
+            dispatch!(level, _simd => match blocks {
                 1 => self.advance(graph, pattern, distance, &mut is_pending, &mut frontier, 1),
                 2 => self.advance(graph, pattern, distance, &mut is_pending, &mut frontier, 2),
                 4 => self.advance(graph, pattern, distance, &mut is_pending, &mut frontier, 4),
                 _ => self.advance(graph, pattern, distance, &mut is_pending, &mut frontier, blocks),
-            }
+            });
             let edges: usize = frontier.iter().map(|node| graph.incoming(*node).len()).sum();
             budget.spend(nodes + edges * (WORK_PER_REGRESSION + WORK_PER_BLOCK * blocks));
             if frontier.is_empty() {

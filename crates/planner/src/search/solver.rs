@@ -176,7 +176,8 @@ impl Solver {
 
     /// For each player and each region, whether the player gets there in the delete relaxation.
     pub fn relaxed_reachability(&self) -> Vec<Vec<bool>> {
-        self.explore_relaxation().reached_regions()
+        DeleteRelaxation::new(&self.space)
+            .reached_regions(&self.space.successors.initial_placement(), &self.puzzle().initial_values())
     }
 
     /// The delete relaxation, evaluated in the initial state.

@@ -124,23 +124,12 @@ impl BitRelation {
     }
 }
 
-/// An operator projected onto a pattern.
+/// The effects of an operator, projected onto a pattern.
 #[derive(Default)]
-struct AbstractOperator {
-    /// The states in which it is applicable, or `None` for all.
-    applicable: Option<Vec<BitBlock>>,
+struct AbstractEffects {
     /// The bits of the rank that it always flips.
     flips: usize,
     relations: Vec<BitRelation>,
-}
-
-impl AbstractOperator {
-    fn regress_flips(&self, after: &[BitBlock], before: &mut [BitBlock]) {
-        for (block, before) in before.iter_mut().enumerate() {
-            let applicable = self.applicable.as_ref().map_or(FULL_BLOCK, |applicable| applicable[block]);
-            *before = union(*before, intersection(flipped(after, block, self.flips), applicable));
-        }
-    }
 }
 
 /// A variable's value in an abstract state: the parity of some bits of the rank, or its negation.
@@ -180,7 +169,9 @@ pub struct Pattern {
     variables: Vec<VariableId>,
     /// For each variable of the puzzle, how to read it from a rank, unless it is outside the pattern.
     parities: Vec<Option<Parity>>,
-    operators: Vec<AbstractOperator>,
+    /// One bitset after another: for each operator, the states in which it is applicable.
+    applicable: Vec<BitBlock>,
+    effects: Vec<AbstractEffects>,
     /// Whether a variable was left out for lack of bits.
     pub is_truncated: bool,
     /// Whether the projection loses nothing, so that abstract distances are the real ones.
@@ -194,7 +185,8 @@ impl Pattern {
         pattern.is_exact = pattern.parities.iter().all(Option::is_some);
         for operator in successors.operators() {
             let applicable = pattern.states_satisfying(operator.conditions);
-            let mut projected = AbstractOperator { applicable, ..AbstractOperator::default() };
+            pattern.applicable.extend(applicable.unwrap_or_else(|| vec![FULL_BLOCK; pattern.blocks()]));
+            let mut projected = AbstractEffects::default();
             for effect in successors.effects(&operator) {
                 let Some(bit) = pattern.variables.iter().position(|variable| *variable == effect.variable)
                 else {
@@ -208,7 +200,7 @@ impl Pattern {
                     projected.relations.push(relation);
                 }
             }
-            pattern.operators.push(projected);
+            pattern.effects.push(projected);
         }
         pattern
     }
@@ -287,28 +279,24 @@ impl Pattern {
     /// Adds to `before` the states from which an operator may lead into `after`.
     #[inline(always)]
     pub fn regress(&self, operator: OperatorId, after: &[BitBlock], before: &mut [BitBlock]) {
-        let operator = &self.operators[operator as usize];
-        match operator {
-            AbstractOperator { applicable: None, flips: 0, relations } if relations.is_empty() => {
-                for (before, after) in before.iter_mut().zip(after) {
-                    *before = union(*before, *after);
-                }
-            }
-            AbstractOperator { applicable: Some(applicable), flips: 0, relations }
-                if relations.is_empty() =>
-            {
-                for ((before, after), applicable) in before.iter_mut().zip(after).zip(applicable) {
-                    *before = union(*before, intersection(*after, *applicable));
-                }
-            }
-            AbstractOperator { relations, .. } if relations.is_empty() => {
-                operator.regress_flips(after, before)
-            }
-            AbstractOperator { relations, .. } => {
-                let after =
-                    relations.iter().fold(after.to_vec(), |states, relation| relation.regress(&states));
-                operator.regress_flips(&after, before);
-            }
+        let AbstractEffects { flips, relations } = &self.effects[operator as usize];
+        let applicable = &self.applicable[operator as usize * after.len()..][..after.len()];
+        if !relations.is_empty() {
+            let after = relations.iter().fold(after.to_vec(), |states, relation| relation.regress(&states));
+            return regress_flips(*flips, applicable, &after, before);
         }
+        if *flips != 0 {
+            return regress_flips(*flips, applicable, after, before);
+        }
+        for ((before, after), applicable) in before.iter_mut().zip(after).zip(applicable) {
+            *before = union(*before, intersection(*after, *applicable));
+        }
+    }
+}
+
+#[inline(always)]
+fn regress_flips(flips: usize, applicable: &[BitBlock], after: &[BitBlock], before: &mut [BitBlock]) {
+    for (block, (before, applicable)) in before.iter_mut().zip(applicable).enumerate() {
+        *before = union(*before, intersection(flipped(after, block, flips), *applicable));
     }
 }

@@ -37,7 +37,8 @@ pub struct DeleteRelaxation {
     /// For each proposition, its best supporter: the operator that reached it most cheaply.
     reached_by: Vec<Option<usize>>,
     progress: Vec<OperatorProgress>,
-    queue: BinaryHeap<Reverse<(u32, u32)>>,
+    /// Each entry has a cost in its high half, and a proposition in its low half.
+    queue: BinaryHeap<Reverse<u64>>,
     /// The propositions that the relaxed plan needs, from the goal backwards.
     subgoals: Vec<PropositionId>,
 }
@@ -75,7 +76,7 @@ impl DeleteRelaxation {
 
     /// The length of a relaxed plan from a state, or `None` if the state is a dead end.
     pub fn ff_heuristic(&mut self, placement: &PuzzlePlacement, values: &[usize]) -> Option<u32> {
-        self.explore(&self.true_propositions(placement, values));
+        self.explore(&self.true_propositions(placement, values), Some(self.task.goal));
         if !self.reaches_goal() {
             return None;
         }
@@ -92,8 +93,10 @@ impl DeleteRelaxation {
         Some(length)
     }
 
-    /// Computes the additive cost and the best supporter of every proposition.
-    fn explore(&mut self, true_propositions: &[PropositionId]) {
+    /// Computes the additive cost and the best supporter of every proposition that is no dearer than `last`.
+    fn explore(&mut self, true_propositions: &[PropositionId], last: Option<PropositionId>) {
+        let entry = |cost: u32, proposition: usize| Reverse(u64::from(cost) << 32 | proposition as u64);
+        self.queue.clear();
         let count = self.proposition_count();
         self.costs.clear();
         self.costs.resize(count, UNREACHED);
@@ -106,14 +109,18 @@ impl DeleteRelaxation {
         }));
         for &proposition in true_propositions.iter().chain(&self.task.always_true) {
             if std::mem::replace(&mut self.costs[proposition], 0) != 0 {
-                self.queue.push(Reverse((0, proposition as u32)));
+                self.queue.push(entry(0, proposition));
             }
         }
-        while let Some(Reverse((cost, proposition))) = self.queue.pop() {
-            if cost > self.costs[proposition as usize] {
+        while let Some(Reverse(cheapest)) = self.queue.pop() {
+            let (cost, proposition) = ((cheapest >> 32) as u32, cheapest as u32 as usize);
+            if Some(proposition) == last {
+                return;
+            }
+            if cost > self.costs[proposition] {
                 continue;
             }
-            for &operator in self.precondition_of.get(proposition as usize) {
+            for &operator in self.precondition_of.get(proposition) {
                 let progress = &mut self.progress[operator];
                 progress.unsatisfied_preconditions -= 1;
                 progress.cost = progress.cost.saturating_add(cost).min(UNREACHED - 1);
@@ -121,7 +128,7 @@ impl DeleteRelaxation {
                 if progress.unsatisfied_preconditions == 0 && progress.cost < self.costs[effect] {
                     self.costs[effect] = progress.cost;
                     self.reached_by[effect] = Some(operator);
-                    self.queue.push(Reverse((progress.cost, effect as u32)));
+                    self.queue.push(entry(progress.cost, effect));
                 }
             }
         }
@@ -139,8 +146,9 @@ impl DeleteRelaxation {
         self.costs[self.task.goal] != UNREACHED
     }
 
-    /// For each player and region, whether the last exploration got the player there.
-    pub fn reached_regions(&self) -> Vec<Vec<bool>> {
+    /// For each player and region, whether the player gets there from a state.
+    pub fn reached_regions(&mut self, placement: &PuzzlePlacement, values: &[usize]) -> Vec<Vec<bool>> {
+        self.explore(&self.true_propositions(placement, values), None);
         let by_player = self.task.propositions.player_locations();
         by_player
             .map(|locations| self.costs[locations].iter().map(|cost| *cost != UNREACHED).collect())
