@@ -7,6 +7,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeSet, BinaryHeap};
 
+use arrayvec::ArrayVec;
 use glam::Vec3;
 use rustc_hash::{FxHashMap, FxHashSet};
 use waysmith_entity_io::START_UP_SECONDS;
@@ -18,7 +19,7 @@ use super::leeway::Leeway;
 use super::options::Optimism;
 use super::place_graph::{DeviceRequirement, PlaceEdge, PlaceGraph};
 use super::settling::{NEVER, REACTION_SECONDS, StateInterval, milliseconds};
-use super::tables::IoTables;
+use super::tables::{IoTables, TimeWindow};
 
 const MAX_LABELS_PER_PLACE: usize = 4;
 /// An optimistic runner cuts corners, and covers only this share of a link's length.
@@ -67,8 +68,7 @@ pub fn find_timed_runs(
     let (starters, leeway) =
         (starters_by_event(level, places, starts, optimism), Leeway::new(level, optimism));
     let footprints = Footprints::new(level);
-    let mut runs = Vec::new();
-    for (window, value) in tables.windows.iter().zip(1..) {
+    let search_window = |window: &TimeWindow| {
         // The other players wait right in front of whatever the window opens, and a marksman may stand there too.
         let mut bystanders = BTreeSet::new();
         if window
@@ -94,10 +94,21 @@ pub fn find_timed_runs(
             outgoing: &outgoing,
             intervals: &window.intervals,
         };
-        for start in starters.get(&window.event).into_iter().flatten().chain(&bystanders) {
-            for RunLabel { edge, transient_states, .. } in search.runs_from(*start) {
-                runs.push(WindowRun { edge, window: value, transient_states });
-            }
+        let starts = starters.get(&window.event).into_iter().flatten().chain(&bystanders);
+        Vec::from_iter(starts.flat_map(|start| search.runs_from(*start)))
+    };
+    // Many windows differ only in devices that no route depends on.
+    let (mut runs, mut searched) = (Vec::new(), FxHashMap::default());
+    for (window, value) in tables.windows.iter().zip(1..) {
+        let intervals =
+            window.intervals.iter().filter(|interval| places_before.contains_key(&interval.device));
+        let window = TimeWindow { event: window.event, intervals: intervals.copied().collect() };
+        for label in searched.entry(window).or_insert_with_key(search_window) {
+            runs.push(WindowRun {
+                edge: label.edge.clone(),
+                window: value,
+                transient_states: label.transient_states.clone(),
+            });
         }
     }
     runs
@@ -173,7 +184,21 @@ struct RunLabel {
     was_carried: bool,
 }
 
+/// The indices of the labels that a search has settled, by [`RunLabel::key`].
+type SettledLabels = FxHashMap<(usize, bool), ArrayVec<usize, MAX_LABELS_PER_PLACE>>;
+
+/// Whether the earlier routes to a place leave no use for a later one.
+fn is_beaten(settled: &SettledLabels, labels: &[RunLabel], later: &RunLabel) -> bool {
+    let Some(earlier) = settled.get(&later.key()) else { return false };
+    earlier.is_full() || earlier.iter().any(|other| labels[*other].dominates(later))
+}
+
 impl RunLabel {
+    /// Only labels with the same key compete.
+    fn key(&self) -> (usize, bool) {
+        (self.edge.passage.to, self.ends_in_window)
+    }
+
     /// Whether this route sets off the same as `other`, and requires no more.
     fn dominates(&self, other: &Self) -> bool {
         self.edge.passage.event == other.edge.passage.event
@@ -255,27 +280,24 @@ impl RunSearch<'_> {
             was_carried: false,
         }];
         let mut open = BinaryHeap::from([Reverse((time, 0))]);
-        let mut settled = FxHashMap::<(usize, bool), Vec<usize>>::default();
+        let mut settled = SettledLabels::default();
         let mut runs = Vec::new();
         while let Some(Reverse((now, index))) = open.pop() {
-            let label = labels[index].clone();
-            let earlier = settled.entry((label.edge.passage.to, label.ends_in_window)).or_default();
-            if earlier.len() == MAX_LABELS_PER_PLACE
-                || earlier.iter().any(|other| labels[*other].dominates(&label))
-            {
+            if is_beaten(&settled, &labels, &labels[index]) {
                 continue;
             }
-            earlier.push(index);
-            for edge in &self.outgoing[label.edge.passage.to] {
-                if let Some((arrival, next)) = self.extend(&label, now, edge)
+            settled.entry(labels[index].key()).or_default().push(index);
+            for edge in &self.outgoing[labels[index].edge.passage.to] {
+                if let Some((arrival, next)) = self.extend(&labels[index], now, edge)
                     && arrival <= deadline
+                    && !is_beaten(&settled, &labels, &next)
                 {
                     open.push(Reverse((arrival, labels.len())));
                     labels.push(next);
                 }
             }
-            if label.ends_in_window {
-                runs.push(label);
+            if labels[index].ends_in_window {
+                runs.push(labels[index].clone());
             }
         }
         runs
