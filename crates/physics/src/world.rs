@@ -40,7 +40,9 @@ pub struct SharedCollision {
     pub ladder_lines: Vec<LadderLine>,
     /// The upright sides of ladder brushes, in a game that has them.
     pub ladder_faces: Vec<LadderFace>,
-    has_liquid: bool,
+    /// The liquids once more, since each tick asks for them. `liquid_pieces` has their indices in `collider`.
+    liquids: Collider,
+    liquid_pieces: Vec<usize>,
     /// The static pieces, such as walls, terrain, props and water, followed by those of dynamic entities.
     collider: Collider,
     first_dynamic_piece: usize,
@@ -111,6 +113,8 @@ impl World {
         parts.extend(triggers.parts());
         parts.extend(layout.fall_filter.map(|states| (Bounds::of_solids(&solids), [Some(states), None])));
         parts.extend(ladder_lines.iter().map(|line| (line.surroundings().bounds, line.when)));
+        let is_liquid = |piece: &usize| solids[*piece].contents.intersects(Contents::LIQUID);
+        let liquid_pieces = Vec::from_iter((0..solids.len()).filter(is_liquid));
         let shared = SharedCollision {
             profile: profile.clone(),
             ladder_surroundings: Collider::new(ladder_lines.iter().map(LadderLine::surroundings)),
@@ -120,7 +124,8 @@ impl World {
             } else {
                 Vec::new()
             },
-            has_liquid: solids.iter().any(|solid| solid.contents.intersects(Contents::LIQUID)),
+            liquids: Collider::new(liquid_pieces.iter().map(|piece| solids[*piece].clone())),
+            liquid_pieces,
             triggers,
             fall_filter: layout.fall_filter,
             collider: Collider::new(solids),
@@ -340,12 +345,24 @@ impl World {
 
     /// Whether a point is under water or slime.
     pub fn is_in_liquid(&self, point: Vec3) -> bool {
-        self.has_liquid && self.contents(Hull::POINT, point, Contents::LIQUID) != Contents::EMPTY
+        let is_in = |point: Vec3, is_present: &dyn Fn(usize) -> bool| {
+            let near = self.liquids.bounds().grown(Vec3::ONE);
+            let is_present = |liquid: usize| is_present(self.liquid_pieces[liquid]);
+            near.touches(&Bounds { min: point, max: point })
+                && self.liquids.contents_among(Hull::POINT, point, Contents::LIQUID, is_present)
+                    != Contents::EMPTY
+        };
+        !self.liquid_pieces.is_empty()
+            && (is_in(point, &|piece| self.has_piece(piece))
+                || self
+                    .sliding()
+                    .iter()
+                    .any(|it| is_in(point - it.offset, &|piece| self.slides_with(it, piece))))
     }
 
     /// How far below a dry point the water begins, if that is within `depth`.
     pub fn depth_to_liquid(&self, point: Vec3, depth: f32) -> Option<f32> {
-        if !self.has_liquid {
+        if self.liquid_pieces.is_empty() {
             return None;
         }
         let trace = self.trace(Hull::POINT, point, Vec3::NEG_Z * depth, Contents::LIQUID);
