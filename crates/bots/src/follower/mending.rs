@@ -2,12 +2,12 @@
 //!
 //! Each pass builds the pack and tries the links that are new or lie near a change. A link on which bots have trouble is
 //! written in its next way. When none is left, it gets the best: it is dropped if bots die or mostly fail on it, and
-//! otherwise avoided, so that it stays only where there is no other way. Only a death costs bots their way to an objective.
+//! otherwise avoided, so that it stays only where there is no other way. If it then does worse on whole trips than another way did, it gets that one.
+//! Only a death costs bots their way to an objective.
 //! When the links are quiet, whole trips are tried.
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use glam::Vec3;
 use itertools::Itertools;
 use rstar::RTree;
 use rustc_hash::FxHashSet;
@@ -20,6 +20,7 @@ use waysmith_sim::{MapWorld, SimulationSetup};
 use super::loaded_pack::LoadedPack;
 use super::playtest;
 use super::round::{Round, RoundKey};
+use super::tally::{Tally, corrected};
 use super::trials::Trials;
 use super::trip::{Purpose, TripLog, TripOutcome};
 use super::trips::Trips;
@@ -36,34 +37,6 @@ const FIRST_SEED: u64 = 1 << 63;
 const CHANGE_RADIUS: f32 = 128.0;
 /// A mesh over rubble has thousands of links that near.
 const MAX_RETRIED_LINKS: usize = 1000;
-
-/// How the attempts at one link went in one pass.
-#[derive(Clone, Copy, Default)]
-struct Tally {
-    passes: u32,
-    /// Trouble that the bot got out of.
-    snags: u32,
-    defeats: u32,
-    deaths: u32,
-    /// Where a bot came down that had fallen off the link.
-    landing: Option<Vec3>,
-}
-
-impl Tally {
-    fn has_trouble(&self) -> bool {
-        self.snags + self.defeats + self.deaths > 0
-    }
-
-    /// 0 if all went well.
-    fn badness(&self) -> f32 {
-        (self.snags + 4 * self.defeats + 40 * self.deaths) as f32
-            / (self.passes + self.defeats + self.deaths).max(1) as f32
-    }
-
-    fn fate(&self) -> Fate {
-        if self.deaths > 0 || self.defeats > self.passes.max(2) { Fate::Dropped } else { Fate::Avoided }
-    }
-}
 
 /// Builds a level's pack, with the links mended or dropped on which simulated bots stick or die.
 pub fn tried_pack(level: &Level, target: PackTarget, map_world: &MapWorld) -> Result<BuiltPack, PackError> {
@@ -216,24 +189,7 @@ impl<'a> Mender<'a> {
                 continue;
             }
             let history = self.history.entry(id).or_default();
-            let mut new = if old.fate != Fate::Kept {
-                // It is the only way, so only a death or a rout ends it.
-                let all = &mut history[usize::from(old.variant)];
-                (all.passes, all.defeats) = (all.passes + tally.passes, all.defeats + tally.defeats);
-                let is_rout = tally.deaths > 0 || all.defeats > 2 * all.passes.max(1);
-                Correction { fate: if is_rout { Fate::Dropped } else { old.fate }, ..old }
-            } else if has_variants && old.variant + 1 < link.variants {
-                history.push(tally);
-                Correction { variant: old.variant + 1, ..old }
-            } else {
-                history.push(tally);
-                let (best, variant) = history
-                    .iter()
-                    .zip(0..)
-                    .min_by_key(|(it, _)| it.badness().to_bits())
-                    .unwrap_or((&tally, 0));
-                Correction { variant, fate: best.fate(), ..old }
-            };
+            let mut new = corrected(old, tally, history, has_variants.then_some(link.variants));
             // A fall that ends somewhere else may still be the way down.
             let landing = [tally].iter().chain(&*history).find_map(|it| self.level.nearest(it.landing?));
             if new.fate == Fate::Dropped && link.may_land_elsewhere && tally.deaths == 0 && landing.is_some()

@@ -18,6 +18,7 @@ mod rcbot2;
 mod report;
 mod rotation;
 mod round;
+mod tally;
 mod trials;
 mod trip;
 mod trips;
