@@ -2,7 +2,7 @@
 
 use glam::IVec3;
 use waysmith_check::{Finding, Verdict, audit, repair};
-use waysmith_level::{EdgeMove, GraphEdge, GraphNode, Level, WaypointGraph};
+use waysmith_level::{EdgeMove, GraphEdge, GraphNode, Level, NodeFlag, WaypointGraph};
 use waysmith_map::testing::{Scene, cuboid};
 use waysmith_navgen::generate;
 use waysmith_packs::nav::Layout;
@@ -220,13 +220,37 @@ fn what_the_loader_trips_over_is_found() {
 #[test]
 fn a_repair_keeps_the_persons_waypoints_and_flags_to_the_bit() {
     let mut drawn = Drawn::sound();
-    drawn.0.nodes[20].flags.insert(waysmith_level::NodeFlag::Health);
+    drawn.0.nodes[20].flags.insert(NodeFlag::Health);
     drawn.join(5, 6);
     let (before, after) = (drawn.way(), repaired(&yard(), &drawn.way()));
     let points = 80..80 + 19 * 66;
     assert_eq!(before.to_bytes()[points.clone()], after.to_bytes()[points]);
     let legs = after.stored_graph(&Default::default()).edges;
     assert!(Drawn::sound().0.edges.iter().all(|leg| legs.contains(leg)));
+}
+
+#[test]
+fn a_repair_adds_no_second_waypoint_for_an_objective() {
+    let site = cuboid([900, 400, 0], [1000, 500, 64]);
+    let scene = yard()
+        .point("info_player_terrorist", [64, 64, 1])
+        .point("info_player_counterterrorist", [700, 64, 1])
+        .brush_entity(waysmith_map::Entity::new("func_bomb_target"), site);
+    let mut drawn = Drawn::sound();
+    let beside = drawn.add([920, 420, 0]);
+    drawn.join(beside, 3 * COLUMNS + 9);
+    let mut count_after_repair = |is_marked: bool| {
+        if is_marked {
+            drawn.0.nodes[beside].flags.insert(NodeFlag::Point);
+            drawn.0.nodes[beside].objective = 1;
+        }
+        let pack = drawn.named("scene", PackTarget::Rcbot2);
+        let copy =
+            with_input(&scene.to_map().unwrap(), "game = 'css'", |input| repair(input, &pack, &mut |_| {}));
+        let nodes = copy.unwrap().stored_graph(&Default::default()).nodes;
+        nodes.iter().filter(|node| node.flags.contains(&NodeFlag::Point)).count()
+    };
+    assert_eq!([false, true].map(&mut count_after_repair), [1, 1]);
 }
 
 #[test]

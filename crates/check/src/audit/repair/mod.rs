@@ -7,11 +7,12 @@ use builder::RepairBuilder;
 use itertools::Itertools;
 use miette::Diagnostic;
 use thiserror::Error;
+use waysmith_bots::tried_pack;
 use waysmith_level::WaypointGraph;
 use waysmith_navgen::inspect::Inspector;
 use waysmith_navgen::{GenerateError, GenerateInput, Stage, generate_with_base};
 use waysmith_packs::nav::Layout;
-use waysmith_packs::{Corrections, GraphRepair, Pack, PackError, PackTarget};
+use waysmith_packs::{Corrections, GraphRepair, Pack, PackError, PackTarget, build_pack};
 use waysmith_sim::NodeFit;
 
 use super::graph::{Audit, NodeLookup};
@@ -47,7 +48,12 @@ pub fn repair(
         PackTarget::NavBot | PackTarget::Nav(Layout::Left4Dead) => PackTarget::Nav(Layout::Plain),
         own => own,
     };
-    let mut filler = waysmith_packs::build_pack(&level, target, &Corrections::new())?.pack;
+    let filler = if is_mesh {
+        build_pack(&level, target, &Corrections::new())
+    } else {
+        tried_pack(&level, target, &map_world)
+    };
+    let mut filler = filler?.pack;
     let filling = filler.stored_graph(&player);
     let mut builder = RepairBuilder {
         points: snapped.nodes.iter().map(|node| [Some(node.id), None]).collect(),
