@@ -2,6 +2,7 @@
 
 use itertools::Itertools;
 use waysmith_level::{Need, Tag, WaypointId, WaypointSet};
+use waysmith_navgen::inspect::Inspector;
 use waysmith_puzzle::Optimism;
 
 use crate::blockage::Blockage;
@@ -14,6 +15,8 @@ use crate::{Finding, Rule};
 /// The further team must have this many times as far to go, and take this many seconds more.
 const UNFAIR_FACTOR: f32 = 2.0;
 const UNFAIR_SECONDS: f32 = 3.0;
+/// The factor where one team defends. It is meant to be there first.
+const UNFAIR_FACTOR_IN_ATTACK: f32 = 5.0;
 
 /// The waypoints of the objectives that some player can reach.
 fn objectives(context: &CheckContext) -> Vec<WaypointId> {
@@ -82,7 +85,9 @@ pub fn distances(context: &CheckContext) -> Option<Finding> {
     });
     let ((near, favoured, _), (far, team, spawn)) =
         seconds.minmax_by_key(|(seconds, ..)| seconds.to_bits()).into_option()?;
-    let is_unfair = far >= UNFAIR_FACTOR * near && far - near >= UNFAIR_SECONDS;
+    let is_attack = Inspector::new(context.map_world).is_attack_and_defence();
+    let factor = if is_attack { UNFAIR_FACTOR_IN_ATTACK } else { UNFAIR_FACTOR };
+    let is_unfair = far >= factor * near && far - near >= UNFAIR_SECONDS;
     if !is_unfair {
         return None;
     }
@@ -90,6 +95,6 @@ pub fn distances(context: &CheckContext) -> Option<Finding> {
         "team {} needs {far:.1} s to get to an objective on average, and team {} only {near:.1} s",
         team.name, favoured.name
     );
-    let remedy = "move the spawns or the objectives; if one team is meant to defend, waive this finding";
+    let remedy = "move the spawns or the objectives; if that is meant, waive this finding";
     Some(Finding::new(Rule::UnevenTeams, context.position(spawn), message, remedy).with_subject(&team.name))
 }

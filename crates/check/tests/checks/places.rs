@@ -221,4 +221,14 @@ fn a_team_that_is_much_further_from_the_objectives_is_reported() {
     };
     site_at(1600).is(NoGoal, &[]);
     site_at(2500).is(NoGoal, &["?uneven-teams"]).is_near([64, 64, 0], 8.0);
+    // Three times as far is usual for attackers, and not for one of two teams that want the same point.
+    site_at(2150).is(NoGoal, &[]);
+    let spawn = |team: u8| Entity::new("info_player_teamspawn").with("TeamNum", team);
+    let area = Entity::new("trigger_capture_area").with("area_cap_point", "hill");
+    let hill = hall(3000, 256)
+        .entity(spawn(2), [64, 64, 1])
+        .entity(spawn(3), [2900, 64, 1])
+        .entity(Entity::new("team_control_point").with("targetname", "hill"), [2182, 132, 1])
+        .trigger(area, cuboid([2150, 100, 0], [2214, 164, 64]));
+    check_with(&hill, "game = 'tf2'").is(NoGoal, &["?uneven-teams"]);
 }

@@ -1,12 +1,13 @@
 //! The entry point for questions. Its other methods are with their subjects.
 
 use waysmith_files::InputError;
-use waysmith_level::{EntityRef, Goal};
+use waysmith_level::{EntityRef, Goal, TEAMS};
 use waysmith_sim::MapWorld;
 
 use crate::anchors::{self, ResolvedConfig};
 use crate::ends::Ends;
 use crate::input::GenerateInput;
+use crate::mode;
 
 /// Answers questions about one map. It is only a reference, and costs nothing to make.
 #[derive(Clone, Copy)]
@@ -27,6 +28,13 @@ impl<'a> Inspector<'a> {
     /// Where the game starts the players, and what may finish the map. This needs no survey.
     pub fn ends(self, input: GenerateInput) -> Result<Ends, InputError> {
         Ok(ResolvedConfig::new(self.map_world, input)?.ends)
+    }
+
+    /// Whether one team attacks and the other only defends, as in a map with bomb sites, hostages or one cart.
+    pub fn is_attack_and_defence(self) -> bool {
+        let sites = mode::read(self.map_world).sites;
+        let takes_any = |team: &&u8| sites.iter().any(|site| site.objective.teams.contains(team));
+        TEAMS.iter().filter(takes_any).count() == 1
     }
 
     /// The goal that a level would have if no floor were found.
