@@ -89,6 +89,40 @@ fn a_route_takes_ladders_teleports_and_jumps() {
     }
 }
 
+#[test]
+fn a_route_has_the_gravity_that_triggers_before_it_and_on_it_have_set() {
+    let with_gravity = |factor: f32, ledge: i32| {
+        let field = Entity::new("trigger_gravity").with("gravity", factor);
+        let hall = Scene::default()
+            .room(cuboid([0, 0, 0], [1280, 256, 512]))
+            .block(cuboid([900, 0, 0], [1280, 256, ledge]));
+        let hall =
+            hall.point("info_player_terrorist", [64, 128, 1]).entity(named("far"), [1200, 128, ledge + 1]);
+        hall.trigger(field, cuboid([200, 0, 0], [232, 256, 512]))
+    };
+    let dir = TestDir::new();
+    for (factor, ledge, status) in [(1.0, 48, 0), (4.0, 48, 3), (1.0, 100, 3), (0.25, 100, 0)] {
+        dir.write_map("m.bsp", &with_gravity(factor, ledge));
+        for from in ["info_player_terrorist", "600,128,1"] {
+            route(&dir, &format!("m.bsp --game css --from {from} --to far"), status);
+        }
+    }
+    dir.write_map("m.bsp", &with_gravity(4.0, 48));
+    route(&dir, "m.bsp --game css --from 800,128,1 --to far --search actions", 3);
+}
+
+#[test]
+fn inputs_replay_with_the_gravity_that_they_were_found_with() {
+    let field = Entity::new("trigger_gravity").with("gravity", 0.8);
+    let dir = TestDir::new();
+    dir.write_map("m.bsp", &corner_jump().trigger(field, cuboid([64, 256, 512], [192, 488, 800])));
+    let found = route(&dir, "m.bsp --game css --from 400,350,513 --to far --search actions", 0);
+    let mut runs = found["legs"].as_array().unwrap().iter().filter_map(|leg| leg.get("run"));
+    assert_eq!(runs.next().unwrap()["modifiers"]["gravity"], 0.8);
+    dir.write("route.json", found.to_string());
+    dir.run(LEVEL_ROUTE, "m.bsp --game css --replay route.json", 0);
+}
+
 fn over_a_pit() -> Scene {
     Scene::default()
         .room(cuboid([0, 0, 0], [2048, 1024, 1200]))

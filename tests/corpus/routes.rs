@@ -43,7 +43,7 @@ fn routes_are_found_and_short_lanes_by_penalties_are_no_fewer_and_the_agents_ran
         });
         let ratios = Vec::from_iter(pairs.take(ROUTES).filter_map(|(ends, length)| {
             let [from, to] = ends.map(|id| Place::Position(level.waypoint(id).position));
-            Some(find_route(&map_world, &from, &to, Moves::Plain).ok()?.length? / length)
+            Some(find_route(map.input(), &map_world, &from, &to, Moves::Plain).ok()?.length? / length)
         }));
         let found = [LaneSearch::Penalties, LaneSearch::Ants]
             .map(|search| LaneFinder::new(&level, search).to_objectives().len());

@@ -62,20 +62,28 @@ fn stuck_states<'a>(level: &Level, links: impl Iterator<Item = &'a Link>) -> BTr
     stuck
 }
 
-impl Bypasses {
-    /// The entities that the links out of `reached` wait for stay in the way.
-    pub fn from_floor(context: &CheckContext, level: &Level, reached: &WaypointSet) -> Self {
-        let (mut aids, mut descriptions) = (Vec::new(), Vec::new());
+/// All that is not modelled and may help players.
+struct Aids {
+    all: Vec<Aid>,
+    /// A clause for each.
+    descriptions: Vec<String>,
+    /// The height of the loose objects at hand.
+    objects: f32,
+}
+
+impl Aids {
+    fn of(context: &CheckContext, level: &Level) -> Self {
+        let (mut all, mut descriptions) = (Vec::new(), Vec::new());
         for spot in context.blind_spots().live() {
-            aids.extend(aids_of(context, spot));
-            descriptions.resize(aids.len(), spot.description.clone());
+            all.extend(aids_of(context, spot));
+            descriptions.resize(all.len(), spot.description.clone());
         }
         for object in context.map_world.objects().iter().filter(|it| !it.is_passable) {
             let Some(space) = object.space.filter(|it| !context.is_near_floor(&context.reachable, *it))
             else {
                 continue;
             };
-            aids.push(Aid::Foothold(space));
+            all.push(Aid::Foothold(space));
             descriptions.push(format!(
                 "{} may serve as a stepping stone",
                 entity(&context.map_world.label(object.entity))
@@ -84,14 +92,22 @@ impl Bypasses {
         let objects = objects_at_hand(context, level);
         let height = objects.iter().map(|loose| loose.size).sum();
         if let Some(description) = pile(&objects) {
-            aids.push(Aid::Step(height));
+            all.push(Aid::Step(height));
             descriptions.push(description);
         }
+        Self { all, descriptions, objects: height }
+    }
+}
+
+impl Bypasses {
+    /// The entities that the links out of `reached` wait for stay in the way.
+    pub fn from_floor(context: &CheckContext, level: &Level, reached: &WaypointSet) -> Self {
+        let Aids { all, descriptions, objects } = Aids::of(context, level);
         let leaving =
             level.links.iter().filter(|link| reached[link.from.index()] && !reached[link.to.index()]);
         let stuck = stuck_states(level, leaving);
 
-        let (reach, arms) = context.survey.wider_reach(reached, &stuck, &aids, height);
+        let (reach, arms) = context.survey.wider_reach(reached, &stuck, &all, objects);
         Self { reach, arms, reached: reached.clone(), descriptions }
     }
 
@@ -191,9 +207,16 @@ impl Bypasses {
     }
 }
 
-/// What might take players to a place that has no waypoint, however far from it they leave the floor.
-pub fn to_unsurveyed(context: &CheckContext, target: Bounds) -> Option<String> {
+/// What might take players to a place that has no waypoint, however far from it they leave the floor. They get
+/// nearest to it at `nearest`. A flood of the whole map is slow, and so comes last.
+pub fn to_unsurveyed(context: &CheckContext, nearest: Vec3, target: Bounds) -> Option<String> {
+    let by_aid_nearby = || {
+        let mut aids = (!context.has_bypasses()).then(|| Aids::of(context, context.level))?;
+        Some(aids.descriptions.swap_remove(context.survey.aid_nearby(&aids.all, nearest, target)?))
+    };
     doubts::in_trial(context)
+        .or_else(|| doubts::anywhere(context))
+        .or_else(by_aid_nearby)
         .or_else(|| context.bypasses().to(context, target))
         .or_else(|| doubts::unread_props(context))
 }

@@ -186,6 +186,11 @@ impl<'a> CheckContext<'a> {
         self.blind_spots.get_or_init(|| BlindSpots::of(self))
     }
 
+    /// Whether [`Self::bypasses`] has been worked out.
+    pub fn has_bypasses(&self) -> bool {
+        self.bypasses.get().is_some()
+    }
+
     /// From all the floor that has waypoints.
     pub fn bypasses(&self) -> &Bypasses {
         self.bypasses

@@ -2,7 +2,7 @@
 
 use waysmith_game::Profile;
 use waysmith_level::{Level, Mechanism, Tag, Wire};
-use waysmith_navgen::inspect::{Endurance, Inspection, Inspector};
+use waysmith_navgen::inspect::{BareSurvey, Endurance, Inspection, Inspector};
 use waysmith_navgen::{GenerateError, GenerateInput, Stage};
 use waysmith_sim::MapWorld;
 
@@ -31,24 +31,32 @@ pub fn of(profile: &Profile, level: &Level, is_entered_from_another_map: bool) -
 ///
 /// A level keeps out of hazards that hurt much. If the answer `is_no` and players might get through one, the question is
 /// asked again of a level that leads through them. The question's last argument is true in a trial, which needs no proof.
+/// The first level is not made if its survey shows that the answer `must_be_no`.
 pub fn ask<T>(
     input: GenerateInput,
     map_world: &MapWorld,
     on_stage: &mut dyn FnMut(Stage),
     question: impl Fn(&MapWorld, &Inspection, bool) -> T,
     is_no: impl Fn(&T) -> bool,
+    must_be_no: impl Fn(&BareSurvey) -> bool,
 ) -> Result<T, GenerateError> {
     let endurance_in =
         |survey: &Inspection| of(input.profile, &survey.level, survey.ends.is_entered_from_another_map);
-    let mut survey = Inspector::new(map_world).survey(input, on_stage)?;
-    survey.cut_deadly_links(endurance_in(&survey));
-    if !survey.avoids_survivable_hazard() || !is_no(&question(map_world, &survey, true)) {
-        return Ok(question(map_world, &survey, false));
+    on_stage(Stage::Survey);
+    let survey = Inspector::new(map_world).survey(input)?;
+    if survey.avoids_survivable_hazard() && must_be_no(&survey) {
+        drop(survey);
+    } else {
+        let mut survey = survey.with_level(input, on_stage);
+        survey.cut_deadly_links(endurance_in(&survey));
+        if !survey.avoids_survivable_hazard() || !is_no(&question(map_world, &survey, true)) {
+            return Ok(question(map_world, &survey, false));
+        }
     }
-    drop(survey);
+    on_stage(Stage::Survey);
     let mut map_world = input.map_world()?;
     map_world.make_hazards_passable();
-    let mut survey = Inspector::new(&map_world).survey(input, on_stage)?;
+    let mut survey = Inspector::new(&map_world).survey(input)?.with_level(input, on_stage);
     let endurance = endurance_in(&survey);
     survey.cut_deadly_links(endurance);
     survey.add_hazard_crossings(endurance);

@@ -151,7 +151,9 @@ fn run_rules(
             report
         };
         let has_no_plan = |report: &MapReport| report.verdict != Verdict::NoGoal && report.solution.is_none();
-        report = endurance::ask(input, map_world, on_stage, check_survey, has_no_plan)?;
+        report = endurance::ask(input, map_world, on_stage, check_survey, has_no_plan, |it| {
+            it.is_far_from_goal()
+        })?;
     } else if let Some(goal) = Inspector::new(map_world).goal(input)? {
         report.goal = Some(ReportedGoal::of(input, &ends, &goal));
         let is_certain = report.findings.iter().any(|finding| finding.severity == Severity::Error);

@@ -71,8 +71,9 @@ fn search(
     let is_goal = |feet: Vec3| {
         context.survey.waypoint_below(feet).is_none_or(|id| !reached[id.index()]) && is_beyond(feet)
     };
+    let modifiers = context.survey.modifiers_at(from).map(|(modifiers, _)| modifiers).unwrap_or_default();
     let wanted = SkilledMove {
-        world: context.map_world.world(),
+        world: &context.map_world.world().with_modifiers(modifiers),
         from,
         towards,
         is_goal: &is_goal,

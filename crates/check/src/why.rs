@@ -121,7 +121,7 @@ pub fn why(
         }
     };
     let is_no = |answer: &WhyAnswer| answer.verdict != Reachability::Reachable;
-    Ok(Ok(crate::endurance::ask(input, &map_world, &mut |_| {}, question, is_no)?))
+    Ok(Ok(crate::endurance::ask(input, &map_world, &mut |_| {}, question, is_no, |_| false)?))
 }
 
 fn approaches(context: &CheckContext, label: &EntityRef, bounds: Bounds) -> Vec<WaypointId> {

@@ -35,8 +35,19 @@ impl LevelBuild {
         on_stage: &mut dyn FnMut(Stage),
     ) -> Result<Self, GenerateError> {
         on_stage(Stage::Survey);
-        let mut anchors = Anchors::at_spawns(map_world, config)?;
-        let survey = Survey::run(map_world, anchors.spots(), &[], config.has_goal())?;
+        let surveyed = survey_from_spawns(map_world, config)?;
+        Ok(Self::from_survey(input, map_world, config, base, surveyed, on_stage))
+    }
+
+    /// Runs the stages after the survey, up to assembly.
+    pub fn from_survey(
+        input: GenerateInput,
+        map_world: &MapWorld,
+        config: &ResolvedConfig,
+        base: &WaypointGraph,
+        (survey, mut anchors): (Survey, Anchors),
+        on_stage: &mut dyn FnMut(Stage),
+    ) -> Self {
         let (clearance, ()) = rayon::join(
             || Clearance::new(&GroundProbe::new(map_world.world()), &survey.lattice, &survey.zones),
             || anchors.add_entities(map_world, &survey, config),
@@ -44,7 +55,7 @@ impl LevelBuild {
         anchors.add_base_graph(map_world, base);
         let sparse = sparsify::sparsify(map_world, &survey, clearance, &anchors, on_stage);
         on_stage(Stage::Tags);
-        Ok(Self::assemble(input, map_world, survey, sparse, anchors))
+        Self::assemble(input, map_world, survey, sparse, anchors)
     }
 
     pub fn assemble(
@@ -81,6 +92,14 @@ impl LevelBuild {
         }
         waypoints
     }
+}
+
+pub fn survey_from_spawns(
+    map_world: &MapWorld,
+    config: &ResolvedConfig,
+) -> Result<(Survey, Anchors), GenerateError> {
+    let anchors = Anchors::at_spawns(map_world, config)?;
+    Ok((Survey::run(map_world, anchors.spots(), &[], config.has_goal())?, anchors))
 }
 
 fn floor_view<'a>(survey: &'a Survey, sparse: &'a Sparsified, index: &'a LevelIndex) -> FloorView<'a> {

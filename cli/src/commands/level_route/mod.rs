@@ -57,7 +57,7 @@ fn one_route(args: &LevelRouteArgs, (map, level): (LoadedMap, Option<Level>)) ->
         return Err(miette!(help = "give --from and --to, or --lanes", "a route needs two ends"));
     };
     let moves = if args.search == Some(Search::Actions) { Moves::Skilled } else { Moves::Plain };
-    let route = in_map(&map, route::find_route(&map.map_world()?, from, to, moves))?;
+    let route = in_map(&map, route::find_route(map.input(), &map.map_world()?, from, to, moves))?;
     match args.format {
         ResultFormat::Human => {
             console::answer(&report::route(&format!("{}: {from} to {to}", map.name()), &route, moves))?

@@ -55,6 +55,9 @@ fn describe_legs(legs: &[Leg]) -> Vec<String> {
     )];
     if let Some(run) = &first.run {
         lines.push(format!("    from rest at setpos {} {} {}", run.start.x, run.start.y, run.start.z));
+        if run.modifiers.gravity != 1.0 {
+            lines.push(format!("    with {} times the usual gravity", run.modifiers.gravity));
+        }
         lines.extend(run.inputs.iter().map(|input| format!("    {}", input.describe())));
     }
     lines

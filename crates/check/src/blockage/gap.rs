@@ -27,7 +27,7 @@ impl Blockage {
         let is_filled = gap.obstruction == Obstruction::Buried && !context.survey.has_room_in(target);
         let mut blockage = Self::of_obstruction(context, gap);
         if blockage.doubt.is_none() && !is_filled {
-            blockage.doubt = bypass::to_unsurveyed(context, target);
+            blockage.doubt = bypass::to_unsurveyed(context, blockage.position, target);
         }
         blockage
     }

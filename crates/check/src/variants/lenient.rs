@@ -9,6 +9,7 @@ use waysmith_game::{
     AWAITED_EVENT_CLASS, ClassTrait, EntityClass, EntityRole, OutputEffect, Spawnflag, starts_disabled,
 };
 use waysmith_map::{Entity, NameIndex};
+use waysmith_navgen::inspect::Inspector;
 use waysmith_navgen::{GenerateError, GenerateInput};
 
 use super::Variant;
@@ -29,12 +30,13 @@ pub fn check(input: GenerateInput, variant: &Variant, check: &mut Check) -> Resu
         return Ok(report);
     }
     // Only hanging objects give new floor, since the survey has taken every unmodelled output to fire.
-    if report.is_goal_unsurveyed
-        && (hanging.is_empty() || check(&Variant { is_trial: true, ..lenient.clone() })?.is_goal_unsurveyed)
-    {
+    if report.is_goal_unsurveyed && (hanging.is_empty() || is_far_from_goal(lenient.input(input))?) {
         return Ok(report);
     }
     let mut second = picks::check(&lenient, check)?;
+    if report.is_goal_unsurveyed && second.is_goal_unsurveyed {
+        return Ok(report);
+    }
     if second.solution.is_some() {
         let assumption =
             |index| Assumption::about(AssumptionKind::Hanging, &events::label(input, index), "holds still");
@@ -42,6 +44,14 @@ pub fn check(input: GenerateInput, variant: &Variant, check: &mut Check) -> Resu
     }
     // Without a plan too, the second report names what is left.
     Ok(if second.verdict == Verdict::Unsolvable { report } else { second })
+}
+
+/// Whether even the floor beyond survivable hazards comes nowhere near the goal.
+fn is_far_from_goal(input: GenerateInput) -> Result<bool, GenerateError> {
+    let mut map_world = input.map_world()?;
+    map_world.make_hazards_passable();
+    // If it has no place to start, the whole check says why.
+    Ok(Inspector::new(&map_world).survey(input).is_ok_and(|survey| survey.is_far_from_goal()))
 }
 
 /// The lenient copy of a variant, and the indices of the objects that hang still in it.

@@ -180,3 +180,17 @@ fn beyond_the_survey_a_lift_is_taken_to_move_out_of_the_way() {
         .is(Unknown, UNDECIDED);
     assert_eq!(check(&scene).0.verdict, Verdict::Unsolvable);
 }
+
+#[test]
+fn on_a_large_floor_a_step_leaves_a_doubt_at_a_ledge_and_none_at_a_wall() {
+    let with_block = |height: i32| {
+        let field = hall(5120, 5120).block(cuboid([4800, 4800, 0], [5120, 5120, height]));
+        field.brush_entity(
+            named("func_physbox", "anvil").with("massScale", 100),
+            cuboid([300, 300, 0], [364, 364, 64]),
+        )
+    };
+    check(&with_exit(with_block(100), [5000, 5000, 100])).is(Unknown, UNDECIDED).says("`anvil`");
+    let sealed = with_block(448).carve(cuboid([4900, 4900, 0], [5100, 5100, 128]));
+    check(&with_exit(sealed, [5000, 5000, 0])).is_blocked("a wall");
+}

@@ -6,7 +6,7 @@ use glam::Vec3;
 use waysmith_level::{DeviceState, Link, Need, Tag, WaypointId};
 use waysmith_map::Bounds;
 use waysmith_physics::{BaseStates, HURT_PULSE_SECONDS, SWIM_SHARE_OF_RUN_SPEED, WaterLevel, World};
-use waysmith_sim::{DEEPEST_FALL, Hazard, JumpEnvelope, USE_REACH};
+use waysmith_sim::{DEEPEST_FALL, Hazard, JumpEnvelope, MapWorld, USE_REACH};
 
 use super::exposure::ExposureSearch;
 use super::inspection::Inspection;
@@ -32,19 +32,21 @@ pub enum Peril {
     Drowning { least_seconds: f32 },
 }
 
+/// `has_floor` tells whether there is floor within a space.
+pub(super) fn avoids_survivable_hazard(map_world: &MapWorld, has_floor: impl Fn(Bounds) -> bool) -> bool {
+    let jump = JumpEnvelope::new(&map_world.world().profile, true);
+    let is_near_floor = |bounds: Bounds| {
+        let around = bounds.grown(Vec3::splat(jump.reach(0.0)));
+        has_floor(Bounds { max: around.max + Vec3::Z * DEEPEST_FALL, ..around })
+    };
+    let is_avoided = |hazard: &Hazard| hazard.switch.is_some() || hazard.is_lethal;
+    map_world.survivable_hazards().iter().any(|it| is_avoided(it) && it.bounds.is_none_or(is_near_floor))
+}
+
 impl Inspection<'_> {
     /// Whether the level has kept away from a hazard that a player might get through.
     pub fn avoids_survivable_hazard(&self) -> bool {
-        let jump = JumpEnvelope::new(&self.map_world.world().profile, true);
-        let is_near_floor = |bounds: Bounds| {
-            let around = bounds.grown(Vec3::splat(jump.reach(0.0)));
-            self.floor_within(Bounds { max: around.max + Vec3::Z * DEEPEST_FALL, ..around }).next().is_some()
-        };
-        let is_avoided = |hazard: &Hazard| hazard.switch.is_some() || hazard.is_lethal;
-        self.map_world
-            .survivable_hazards()
-            .iter()
-            .any(|it| is_avoided(it) && it.bounds.is_none_or(is_near_floor))
+        avoids_survivable_hazard(self.map_world, |space| self.floor_within(space).next().is_some())
     }
 
     /// Moves the links that no player survives from the level to [`Self::deadly_links`].

@@ -9,11 +9,10 @@ use waysmith_map::{Bounds, Contents};
 use waysmith_physics::BaseStates;
 use waysmith_sim::{GroundProbe, JumpReach, MapWorld, ModifierSource};
 
+use super::bare_survey::BareSurvey;
 use super::crossings::DeadlyLink;
-use super::inspector::Inspector;
-use crate::anchors::{ResolvedConfig, free_position_near, resting_spot};
+use crate::anchors::{free_position_near, resting_spot};
 use crate::ends::Ends;
-use crate::error::GenerateError;
 use crate::input::GenerateInput;
 use crate::level_build::LevelBuild;
 use crate::stage::Stage;
@@ -35,19 +34,16 @@ pub struct Inspection<'a> {
     pub(super) falls_under_terrain: Vec<Vec3>,
 }
 
-impl<'a> Inspector<'a> {
+impl<'a> BareSurvey<'a> {
     /// Generates the level as players meet it: of the edits in `MAP.toml`, only the marks on boxes count.
-    /// `input` must be the one that the map world was built from.
-    pub fn survey(
-        self,
-        input: GenerateInput,
-        on_stage: &mut dyn FnMut(Stage),
-    ) -> Result<Inspection<'a>, GenerateError> {
-        let map_world = self.map_world;
-        let config = ResolvedConfig::new(map_world, input)?;
-        let mut build = LevelBuild::generate(input, map_world, &config, &WaypointGraph::default(), on_stage)?;
+    /// `input` must be the one that was surveyed.
+    pub fn with_level(self, input: GenerateInput, on_stage: &mut dyn FnMut(Stage)) -> Inspection<'a> {
+        let Self { map_world, config, survey, anchors } = self;
+        let base = WaypointGraph::default();
+        let mut build =
+            LevelBuild::from_survey(input, map_world, &config, &base, (survey, anchors), on_stage);
         build.assign_areas(&config.areas, input.profile);
-        Ok(Inspection {
+        Inspection {
             nearest_waypoints: nearest_waypoints(&build.survey.lattice, &build.index.waypoint_nodes),
             level: build.level,
             deadly_links: Vec::new(),
@@ -56,7 +52,7 @@ impl<'a> Inspector<'a> {
             survey: build.survey,
             waypoint_nodes: build.index.waypoint_nodes,
             falls_under_terrain: build.sparse.falls_under_terrain,
-        })
+        }
     }
 }
 

@@ -100,7 +100,7 @@ impl JumpJudge<'_> {
     /// returns what is left of the jump where that begins.
     fn carried(&self, from: &CellSpot, possible: &[Modifiers]) -> Vec<Flight> {
         let Survey { lattice, modifiers: sets, .. } = self.survey;
-        let Some(node) = lattice.find(from).filter(|_| sets.matter()) else { return Vec::new() };
+        let Some(node) = lattice.find(from).filter(|_| sets.sources.matter()) else { return Vec::new() };
         let lightest =
             possible.iter().copied().min_by(|a, b| a.gravity.total_cmp(&b.gravity)).unwrap_or_default();
         let mut found = Vec::new();

@@ -6,7 +6,7 @@
 //! | What becomes of players at spawns and teleport destinations | [`Inspector::spawns`], [`Inspector::teleporters`] |
 //! | Which nodes and edges of another program's graph a player can use | [`Inspector::snap_nodes`], [`Inspector::keep_proved`], [`Inspector::best_move`] |
 //! | What such a graph should cover | [`Inspector::surveyed_floor`] |
-//! | Where the floor is, and which waypoint it belongs to | [`Inspector::survey`], which gives an [`Inspection`] |
+//! | Where the floor is, and which waypoint it belongs to | [`Inspector::survey`], and then [`BareSurvey::with_level`], which gives an [`Inspection`] |
 //! | Why a place is out of reach | [`GapFinder`] |
 //! | Where players might get with unmodelled help | [`Inspection::wider_reach`] |
 //! | Where players are trapped or leave the map, and where boxes are lost | [`Inspection::pits`], [`Inspection::out_of_bounds_moves`], [`Inspection::box_sinks`] |
@@ -14,6 +14,7 @@
 //! | Which ladders cannot be used | [`Inspection::faulty_ladders`] |
 
 mod arrivals;
+mod bare_survey;
 mod box_sinks;
 mod characters;
 mod coverage;
@@ -36,6 +37,7 @@ mod validate;
 mod wider_reach;
 
 pub use arrivals::{PlayerFit, SpawnCheck, SpawnFault, Teleporter};
+pub use bare_survey::BareSurvey;
 pub use box_sinks::BoxSink;
 pub use coverage::SurveyedFloor;
 pub use crossings::{DeadlyLink, Endurance, Peril};

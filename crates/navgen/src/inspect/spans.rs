@@ -61,6 +61,11 @@ impl Spans {
         (1.0 - self.free_share(Hull::POINT, eye, ray, mask)) * ray.length() <= 0.5
     }
 
+    /// Whether a position is within the limits, seen from above.
+    pub fn covers(&self, position: Vec3) -> bool {
+        self.limits.nearest(position).truncate() == position.truncate()
+    }
+
     /// The index of the span that holds a player whose feet are at this height.
     pub fn find(&mut self, cell: IVec2, height: f32) -> Option<usize> {
         let holds =

@@ -10,6 +10,7 @@ use waysmith_sim::prover::{find_walk, find_walk_or_move, proof_trajectory};
 use waysmith_sim::{GroundProbe, InputRun, Lift, LiftTrip, MapWorld, MoveEffort, Proof, Spot};
 
 use super::corridor::{self, CrossSection};
+use super::modifiers::{RouteModifiers, after_ladder};
 use super::moves::PathStep;
 use super::{rounded, tenths};
 
@@ -17,6 +18,8 @@ use super::{rounded, tenths};
 const LONGEST_LEG: f32 = 900.0;
 /// If a player fails between two neighbouring spots, so many after them are tried instead.
 const SKIPPED_SPOTS: usize = 4;
+/// Only a teleport takes a player further in one tick.
+const LONGEST_TICK: f32 = 64.0;
 
 /// One move, which a simulated player has made from rest.
 #[derive(Clone, Debug, Serialize, JsonSchema)]
@@ -81,32 +84,93 @@ impl Leg {
 /// The error is the place at which the player fails.
 pub fn play(
     map_world: &MapWorld,
-    probe: GroundProbe,
+    modifiers: &RouteModifiers,
+    world: &World,
     start: Spot,
     path: &[PathStep],
 ) -> Result<Vec<Leg>, Vec3> {
-    let (mut legs, mut walk) = (Vec::new(), vec![start]);
+    let mut player = RoutePlayer { modifiers, world: world.clone(), legs: Vec::new() };
+    let mut walk = vec![start];
     for step in path {
-        let ([from, to], leg) = match step {
+        let ([from, to], leg, planned_with) = match step {
             PathStep::Walk(spot) => {
                 walk.push(*spot);
                 continue;
             }
-            PathStep::Move { ends, proof } => (*ends, Leg::proved(probe.world, ends, proof)),
-            PathStep::Inputs { ends, run } => (*ends, Leg::of_inputs(probe.world, run.clone())),
+            PathStep::Move { ends, proof } => (
+                *ends,
+                Leg::proved(world, ends, proof),
+                (!proof.kind.is_on_foot()).then_some(proof.technique.modifiers),
+            ),
+            PathStep::Inputs { ends, run } => {
+                (*ends, Leg::of_inputs(world, run.clone()), Some(run.modifiers))
+            }
             PathStep::Ride { ride, proof } => {
                 let lift = &map_world.lifts()[ride.lift];
-                let leg = Leg::along(probe.world, vec![ride.ends.map(|end| end.position).to_vec()]);
+                let leg = Leg::along(world, vec![ride.ends.map(|end| end.position).to_vec()]);
                 let seconds = tenths(ride_seconds(map_world, lift, &lift.trips[ride.trip]));
-                (ride.ends, Leg { kind: Some(proof.kind), needs: proof.needs, seconds, ..leg })
+                (ride.ends, Leg { kind: Some(proof.kind), needs: proof.needs, seconds, ..leg }, None)
             }
         };
         walk.push(from);
-        legs.extend(play_walk(&probe, std::mem::replace(&mut walk, vec![to]))?);
-        legs.push(leg);
+        player.walk(std::mem::replace(&mut walk, vec![to]))?;
+        // A walk that is pulled straight may meet other triggers than the search's did.
+        if planned_with.is_some_and(|planned| planned != player.world.modifiers()) {
+            return Err(from.position);
+        }
+        player.add(leg);
     }
-    legs.extend(play_walk(&probe, walk)?);
-    Ok(legs)
+    player.walk(walk)?;
+    Ok(player.legs)
+}
+
+struct RoutePlayer<'a> {
+    modifiers: &'a RouteModifiers,
+    /// It has the modifiers that the legs so far have left the player with.
+    world: World,
+    legs: Vec<Leg>,
+}
+
+impl RoutePlayer<'_> {
+    fn add(&mut self, leg: Leg) {
+        let mut now = self.world.modifiers();
+        for (from, to) in leg.track.iter().tuple_windows() {
+            let is_teleport = leg.kind == Some(LinkKind::Teleport) && from.distance(*to) > LONGEST_TICK;
+            now = self.modifiers.after(now, [if is_teleport { *to } else { *from }, *to]);
+        }
+        let now = if leg.kind == Some(LinkKind::Ladder) { after_ladder(now) } else { now };
+        self.world = self.world.with_modifiers(now);
+        self.legs.push(leg);
+    }
+
+    fn walk(&mut self, mut spots: Vec<Spot>) -> Result<(), Vec3> {
+        spots.dedup_by(|a, b| a.distance(b) < 1.0);
+        // Pulling from one end leaves each bend beyond its corner.
+        for _ in 0..2 {
+            spots = pulled_straight(&GroundProbe::new(&self.world), &spots);
+            spots.reverse();
+        }
+        let mut from = 0;
+        while from + 1 < spots.len() {
+            let world = &self.world;
+            let reach = furthest_straight(&GroundProbe::new(world), &spots, from) - from;
+            let mut halved = std::iter::successors(Some(reach), |reach| (*reach > 1).then_some(reach / 2));
+            let walk = |reach: usize| Some((reach, find_walk(world, &spots[from], &spots[from + reach])?));
+            let any_move = |reach: usize| {
+                Some((
+                    reach,
+                    find_walk_or_move(world, &spots[from], spots.get(from + reach)?, MoveEffort::AllOut)?,
+                ))
+            };
+            let (reach, proof) = halved
+                .find_map(walk)
+                .or_else(|| (1..=SKIPPED_SPOTS).find_map(any_move))
+                .ok_or(spots[from + 1].position)?;
+            self.add(Leg::proved(world, &[spots[from], spots[from + reach]], &proof));
+            from += reach;
+        }
+        Ok(())
+    }
 }
 
 fn ride_seconds(map_world: &MapWorld, lift: &Lift, trip: &LiftTrip) -> f32 {
@@ -147,34 +211,6 @@ fn pulled_straight(probe: &GroundProbe, spots: &[Spot]) -> Vec<Spot> {
         from = end;
     }
     pulled
-}
-
-fn play_walk(probe: &GroundProbe, mut spots: Vec<Spot>) -> Result<Vec<Leg>, Vec3> {
-    spots.dedup_by(|a, b| a.distance(b) < 1.0);
-    // Pulling from one end leaves each bend beyond its corner.
-    for _ in 0..2 {
-        spots = pulled_straight(probe, &spots);
-        spots.reverse();
-    }
-    let (mut legs, mut from) = (Vec::new(), 0);
-    while from + 1 < spots.len() {
-        let reach = furthest_straight(probe, &spots, from) - from;
-        let mut halved = std::iter::successors(Some(reach), |reach| (*reach > 1).then_some(reach / 2));
-        let walk = |reach: usize| Some((reach, find_walk(probe.world, &spots[from], &spots[from + reach])?));
-        let any_move = |reach: usize| {
-            Some((
-                reach,
-                find_walk_or_move(probe.world, &spots[from], spots.get(from + reach)?, MoveEffort::AllOut)?,
-            ))
-        };
-        let (reach, proof) = halved
-            .find_map(walk)
-            .or_else(|| (1..=SKIPPED_SPOTS).find_map(any_move))
-            .ok_or(spots[from + 1].position)?;
-        legs.push(Leg::proved(probe.world, &[spots[from], spots[from + reach]], &proof));
-        from += reach;
-    }
-    Ok(legs)
 }
 
 pub fn corridor(probe: GroundProbe, legs: &[Leg]) -> Vec<CrossSection> {

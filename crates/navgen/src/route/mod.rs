@@ -9,6 +9,7 @@ mod ends;
 mod graph;
 mod lane_report;
 mod legs;
+mod modifiers;
 mod moves;
 mod search;
 mod skilled;
@@ -19,6 +20,7 @@ use glam::Vec3;
 use graph::ClearanceGraph;
 pub use lane_report::{LaneReport, LanesReport, Meeting};
 pub use legs::Leg;
+use modifiers::RouteModifiers;
 use schemars::JsonSchema;
 use search::RouteFinder;
 use serde::Serialize;
@@ -26,6 +28,7 @@ use waysmith_files::InputError;
 use waysmith_level::{EntityRef, Level, Place, WaypointId};
 use waysmith_sim::{GroundProbe, MapWorld};
 
+use crate::input::GenerateInput;
 pub use crate::mode::lanes::{LaneFinder, LaneSearch};
 
 /// How often the search is run again because the simulated player could not follow its path.
@@ -77,15 +80,17 @@ pub fn waypoint_at(
     Ok(level.nearest(feet).filter(|id| level.waypoint(*id).position.distance(feet) <= NEAR))
 }
 
-/// Fails only if a place does not exist, or has no floor.
+/// Fails only if a place does not exist, or has no floor. `input` must be the one that the map world was built from.
 pub fn find_route(
+    input: GenerateInput,
     map_world: &MapWorld,
     from: &Place,
     to: &Place,
     moves: Moves,
 ) -> Result<RouteReport, InputError> {
     let (start, goal) = (RouteEnd::at(map_world, from)?.spot, RouteEnd::at(map_world, to)?);
-    let world = map_world.world_at_start();
+    let modifiers = RouteModifiers::new(input, map_world, &start);
+    let world = map_world.world_at_start().with_modifiers(modifiers.at_start);
     let probe = GroundProbe::new(&world);
     let shortcut = (moves == Moves::Skilled).then(|| skilled::direct(probe, start, &goal)).flatten();
 
@@ -93,11 +98,11 @@ pub fn find_route(
     let mut found = None;
     while found.is_none() && avoided.len() <= MAX_RETRIES {
         let graph = ClearanceGraph::new(probe, has_large_nodes);
-        let mut finder = RouteFinder::new(map_world, graph, start, &goal, &avoided);
+        let mut finder = RouteFinder::new(map_world, &modifiers, graph, start, &goal, &avoided);
         let path = finder.run(if has_large_nodes { Moves::Plain } else { moves });
         report.nodes += finder.node_count();
         report.nearest = Some(rounded(finder.nearest()));
-        match path.map(|path| legs::play(map_world, probe, start, &path)) {
+        match path.map(|path| legs::play(map_world, &modifiers, &world, start, &path)) {
             Some(Ok(legs)) => found = Some(legs),
             Some(Err(failed_at)) => avoided.push(failed_at),
             // A hatch or a teleport may lie between two large nodes.

@@ -2,13 +2,16 @@
 
 use glam::{IVec2, Vec3, Vec3Swizzles};
 use rustc_hash::FxHashMap;
+use waysmith_game::Modifiers;
 use waysmith_level::RouteSearch;
+use waysmith_physics::World;
 use waysmith_sim::prover::{find_walk_or_move, is_aboard};
 use waysmith_sim::{GroundProbe, MapWorld, MoveEffort, Spot};
 
 use super::Moves;
 use super::ends::RouteEnd;
 use super::graph::ClearanceGraph;
+use super::modifiers::{RouteModifiers, after_ladder};
 use super::moves::{Move, PathStep};
 use super::skilled;
 use crate::survey::{CellSpot, Ledge, LiftRide, NodeId, SPACING, corners, ladders, ledges, lifts};
@@ -52,10 +55,12 @@ struct Arrival {
     step: Option<usize>,
     /// The direction of the last walk, if that went one cell along an axis and did not complete a diagonal.
     axis: IVec2,
+    modifiers: Modifiers,
 }
 
 pub struct RouteFinder<'a> {
     map_world: &'a MapWorld<'a>,
+    modifiers: &'a RouteModifiers,
     graph: ClearanceGraph<'a>,
     goal: &'a RouteEnd,
     avoided: &'a [Vec3],
@@ -74,6 +79,7 @@ pub struct RouteFinder<'a> {
 impl<'a> RouteFinder<'a> {
     pub fn new(
         map_world: &'a MapWorld,
+        modifiers: &'a RouteModifiers,
         graph: ClearanceGraph<'a>,
         start: Spot,
         goal: &'a RouteEnd,
@@ -81,6 +87,7 @@ impl<'a> RouteFinder<'a> {
     ) -> Self {
         let mut finder = Self {
             map_world,
+            modifiers,
             graph,
             goal,
             avoided,
@@ -97,7 +104,10 @@ impl<'a> RouteFinder<'a> {
             finder.offer(Move::Candidate(candidate));
         }
         let first = finder.graph.node_at(CellSpot::nearest(start));
-        finder.search.start_at(Entry::Node(first).number(), Arrival::default());
+        finder.search.start_at(
+            Entry::Node(first).number(),
+            Arrival { modifiers: modifiers.at_start, ..Arrival::default() },
+        );
         finder
     }
 
@@ -123,7 +133,9 @@ impl<'a> RouteFinder<'a> {
                 None if self.offer_rides() || self.offer_corner_jumps() => {}
                 None => {
                     skilled_moves_left = skilled_moves_left.checked_sub(1)?;
-                    let (ledge, step, landing) = skilled::to_new_floor(&self.graph, &self.ledges, self.goal)?;
+                    let world_at = |node| self.world_at(node);
+                    let (ledge, step, landing) =
+                        skilled::to_new_floor(&self.graph, &self.ledges, self.goal, world_at)?;
                     self.arrive_by(step, ledge, CellSpot::nearest(landing), self.cost(ledge)?);
                 }
             }
@@ -137,6 +149,18 @@ impl<'a> RouteFinder<'a> {
 
     fn arrival(&self, entry: Entry) -> Arrival {
         self.search.data(entry.number()).copied().unwrap_or_default()
+    }
+
+    /// The world as it is for the player who has got to a node.
+    fn world_at(&self, node: NodeId) -> World {
+        self.graph.probe.world.with_modifiers(self.arrival(Entry::Node(node)).modifiers)
+    }
+
+    /// What the player has who goes on from a node to a spot.
+    fn modifiers_on_way(&self, from: NodeId, to: &Spot) -> Modifiers {
+        let before = self.arrival(Entry::Node(from)).modifiers;
+        let after = self.modifiers.after(before, [self.graph.lattice[from].spot.position, to.position]);
+        if to.is_on_ladder() { after_ladder(after) } else { after }
     }
 
     fn distance_to_goal(&self, feet: Vec3) -> f32 {
@@ -161,7 +185,8 @@ impl<'a> RouteFinder<'a> {
             return Some(PathStep::Walk(end));
         }
         let is_beside = spot.flat_distance(&end) <= 2.0 * SPACING;
-        let proof = is_beside.then(|| find_walk_or_move(probe.world, &spot, &end, MoveEffort::Plain))??;
+        let proof =
+            is_beside.then(|| find_walk_or_move(&self.world_at(node), &spot, &end, MoveEffort::Plain))??;
         Some(PathStep::Move { ends: [spot, end], proof })
     }
 
@@ -187,10 +212,16 @@ impl<'a> RouteFinder<'a> {
                 Entry::Node(next),
                 to.spot.position,
                 cost + length,
-                Arrival { from: Some(node), step: None, axis },
+                Arrival {
+                    from: Some(node),
+                    step: None,
+                    axis,
+                    modifiers: self.modifiers_on_way(node, &to.spot),
+                },
             );
         }
-        let probe = self.graph.probe;
+        let world = self.world_at(node);
+        let probe = GroundProbe::new(&world);
         for ledge in successors.ledges {
             let has_run_up = |_: &GroundProbe, axis: IVec2| {
                 probe.straight_walk(at.spot, at.spot.position.xy() - axis.as_vec2() * 2.0 * SPACING).is_some()
@@ -226,17 +257,17 @@ impl<'a> RouteFinder<'a> {
         };
         if !self.graph.lattice.find(&to).is_some_and(is_no_better)
             && let Some(from) = self.arrival(Entry::Move(index)).from
-            && let Some(step) = self.moves[index].prove(self.map_world, &self.graph.probe)
+            && let Some(step) =
+                self.moves[index].prove(self.map_world, &GroundProbe::new(&self.world_at(from)))
         {
             self.arrive_by(step, from, to, cost);
         }
     }
 
     fn arrive_by(&mut self, step: PathStep, from: NodeId, to: CellSpot, cost: f32) {
-        let (node, arrival) = (
-            self.graph.node_at(to),
-            Arrival { from: Some(from), step: Some(self.steps.len()), axis: IVec2::ZERO },
-        );
+        let (node, modifiers) = (self.graph.node_at(to), self.modifiers_on_way(from, &to.spot));
+        let arrival =
+            Arrival { from: Some(from), step: Some(self.steps.len()), axis: IVec2::ZERO, modifiers };
         self.steps.push(step);
         self.relax(Entry::Node(node), to.spot.position, cost, arrival);
     }
@@ -262,10 +293,13 @@ impl<'a> RouteFinder<'a> {
     }
 
     fn offer_corner_jumps(&mut self) -> bool {
-        let new = &self.ledges[std::mem::replace(&mut self.first_new_ledge, self.ledges.len())..];
+        let first_new = std::mem::replace(&mut self.first_new_ledge, self.ledges.len());
+        let new = &self.ledges[first_new..];
         let at_corners = new.iter().filter(|ledge| ledge.direction.abs() == IVec2::ONE);
-        let jumps =
-            Vec::from_iter(at_corners.flat_map(|ledge| corners::candidates(&self.graph.probe, ledge)));
+        let jumps = Vec::from_iter(
+            at_corners
+                .flat_map(|ledge| corners::candidates(&GroundProbe::new(&self.world_at(ledge.node)), ledge)),
+        );
         for jump in &jumps {
             self.offer(Move::Candidate(*jump));
         }

@@ -2,6 +2,7 @@
 
 use glam::{IVec2, Vec3, Vec3Swizzles};
 use itertools::Itertools;
+use waysmith_physics::World;
 use waysmith_sim::{ActionSearch, GroundProbe, InputRun, Medium, Spot, StrideFailure};
 
 use super::ends::RouteEnd;
@@ -54,6 +55,7 @@ pub fn to_new_floor(
     graph: &ClearanceGraph,
     ledges: &[Ledge],
     goal: &RouteEnd,
+    world_at: impl Fn(NodeId) -> World,
 ) -> Option<(NodeId, PathStep, Spot)> {
     let (probe, target) = (&graph.probe, goal.spot.position);
     let is_drop = |ledge: &&Ledge| {
@@ -81,7 +83,7 @@ pub fn to_new_floor(
     sites.into_iter().find_map(|site| {
         let is_allowed = |feet: Vec3| feet.distance(site.from.spot.position) <= RANGE;
         let search = ActionSearch {
-            world: probe.world,
+            world: &world_at(site.node),
             target,
             is_goal: &is_goal,
             is_allowed: &is_allowed,

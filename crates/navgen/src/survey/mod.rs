@@ -218,7 +218,7 @@ impl<'a> Surveyor<'a> {
 
     /// Brings the modifiers up to date, and scans each ledge again at which players may now have less gravity.
     fn lighter_candidates(&mut self) -> Vec<LinkCandidate<CellSpot>> {
-        if !self.modifiers.matter() {
+        if !self.modifiers.sources.matter() {
             return Vec::new();
         }
         let (world, lattice) = (self.probe.world, &self.flood.lattice);

@@ -44,14 +44,6 @@ impl ModifierSets {
         Self { sources, kinds: vec![Modifiers::NONE], sets: Vec::new() }
     }
 
-    /// Whether the map may change where a player can get to.
-    pub fn matter(&self) -> bool {
-        self.sources
-            .all
-            .iter()
-            .any(|source| Modifiers::NONE.after(source.change).of_movement() != Modifiers::NONE)
-    }
-
     /// What players may have at a node: nothing first, and then the greatest gravity first.
     pub fn at(&self, node: NodeId) -> Vec<Modifiers> {
         let set = self.sets.get(node.index()).copied().unwrap_or(1);

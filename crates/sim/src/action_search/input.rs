@@ -4,6 +4,7 @@ use glam::{Vec2, Vec3};
 use itertools::Itertools;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
+use waysmith_game::Modifiers;
 use waysmith_physics::{Player, UserCommand, World};
 
 /// The movement key that is held.
@@ -86,7 +87,14 @@ pub struct InputRun {
     /// Where the feet are at first.
     #[schemars(with = "[f32; 3]")]
     pub start: Vec3,
+    /// The gravity and the keys that the player begins with, if the map has changed them by then.
+    #[serde(default, skip_serializing_if = "is_unmodified")]
+    pub modifiers: Modifiers,
     pub inputs: Vec<Input>,
+}
+
+fn is_unmodified(modifiers: &Modifiers) -> bool {
+    *modifiers == Modifiers::NONE
 }
 
 impl InputRun {
@@ -95,11 +103,14 @@ impl InputRun {
         let mut numbers =
             self.inputs.iter().flat_map(|input| [input.yaw, input.turn]).chain(self.start.to_array());
         numbers.all(|number| number.abs() <= waysmith_map::COORDINATE_LIMIT)
+            && [self.modifiers.gravity, self.modifiers.speed]
+                .iter()
+                .all(|factor| factor.abs() <= Modifiers::LIMIT)
     }
 
     /// The player at the start, and after each tick.
     pub fn play(&self, world: &World) -> Vec<Player> {
-        let mut player = world.player_at(self.start, false);
+        let mut player = world.with_modifiers(self.modifiers).player_at(self.start, false);
         let mut track = vec![player];
         for input in &self.inputs {
             for tick in 0..input.ticks {

@@ -95,7 +95,8 @@ impl Frontier {
             index = parent;
         }
         inputs.reverse();
-        InputRun { start: self.nodes[index].player.position, inputs }
+        let first = &self.nodes[index].player;
+        InputRun { start: first.position, modifiers: first.modifiers, inputs }
     }
 }
 

@@ -185,6 +185,11 @@ impl OccasionTracer<'_> {
 }
 
 impl ModifierSources {
+    /// Whether the map may change where a player can get to.
+    pub fn matter(&self) -> bool {
+        self.all.iter().any(|source| Modifiers::NONE.after(source.change).of_movement() != Modifiers::NONE)
+    }
+
     /// All that a player may have as the map begins.
     pub fn outcomes_at_start(&self) -> Vec<Modifiers> {
         let at_start = Vec::from_iter(self.all.iter().filter(|source| source.occasion == Occasion::Start));

@@ -117,6 +117,9 @@ impl<'a> Flood<'a> {
             lattice.ids().filter(|id| inspection.waypoint_of(*id).is_some_and(|it| self.reached[it.index()]))
         {
             let feet = lattice[id].spot.position;
+            if !self.result.spans.covers(feet) {
+                continue;
+            }
             let mut near = Bounds::around([feet]).grown(Vec3::splat(range));
             near.min.z -= MAX_DROP;
             let is_near_passage = self.passages_in(near).any(|index| self.passages[index].lead.is_some());

@@ -24,6 +24,9 @@ use crate::survey::SPACING;
 
 /// So many places are tried for a shot at one target.
 const MAX_SIGHT_LINES: usize = 2000;
+/// How far a flood round a gap reaches beyond it, and the largest share of the floor that it may cover.
+const NEARBY: f32 = 512.0;
+const MAX_NEARBY_SHARE: f32 = 0.125;
 
 /// Something that may help players, in a way that the survey knows nothing of.
 #[derive(Clone, Copy, Debug)]
@@ -70,21 +73,7 @@ impl Inspection<'_> {
         aids: &[Aid],
         objects: f32,
     ) -> (WiderReach, ArmsReach) {
-        let limits = self
-            .map_world
-            .shapes()
-            .map
-            .models
-            .first()
-            .map_or(Bounds::WORLD, |world| Bounds::of_solids(world));
-        let world = self.map_world.world().based_on(BaseStates::Absent);
-        let spans = Spans::new(world, Collider::new(leads::stuck_solids(self, stuck)), limits);
-        let mut flood = Flood::new(self, reached, spans, leads::passages(self, reached, stuck, aids));
-        let step = aids.iter().enumerate().find_map(|(index, aid)| match aid {
-            Aid::Step(height) => Some((*height, Lead::Aid(index))),
-            Aid::Foothold(_) | Aid::Teleport(..) => None,
-        });
-        flood.start_on_reached_floor(step);
+        let mut flood = self.flood_within(self.world_bounds(), reached, stuck, aids);
         for (lead, landing) in leads::unproved_moves(self, reached) {
             flood.start_at(landing, lead);
         }
@@ -93,6 +82,46 @@ impl Inspection<'_> {
             flood.start_at(destination, lead);
         }
         (flood.run(), arms)
+    }
+
+    /// The index of an aid that may get players from the floor at `from` to a target, by a flood round those two alone.
+    /// `None` proves nothing. It is not tried unless it is much quicker than a flood of the whole map.
+    pub fn aid_nearby(&self, aids: &[Aid], from: Vec3, target: Bounds) -> Option<usize> {
+        let world = self.world_bounds();
+        let near = target.union(Bounds::around([from])).grown(Vec3::new(NEARBY, NEARBY, f32::INFINITY));
+        let near = Bounds { min: near.min.max(world.min), max: near.max.min(world.max) };
+        let cells = (near.size().truncate() / SPACING).element_product();
+        if aids.is_empty() || cells > MAX_NEARBY_SHARE * self.survey.lattice.nodes.len() as f32 {
+            return None;
+        }
+        let reached = vec![true; self.level.waypoints.len()];
+        match self.flood_within(near, &reached, &BTreeMap::new(), aids).run().lead_to(target)? {
+            Lead::Aid(index) => Some(index),
+            Lead::Mover(_) | Lead::Move(_) => None,
+        }
+    }
+
+    fn world_bounds(&self) -> Bounds {
+        self.map_world.shapes().map.models.first().map_or(Bounds::WORLD, |world| Bounds::of_solids(world))
+    }
+
+    /// A flood that has been started from the reached floor.
+    fn flood_within<'f>(
+        &'f self,
+        limits: Bounds,
+        reached: &'f WaypointSet,
+        stuck: &BTreeMap<DeviceId, DeviceState>,
+        aids: &[Aid],
+    ) -> Flood<'f> {
+        let world = self.map_world.world().based_on(BaseStates::Absent);
+        let spans = Spans::new(world, Collider::new(leads::stuck_solids(self, stuck)), limits);
+        let mut flood = Flood::new(self, reached, spans, leads::passages(self, reached, stuck, aids));
+        let step = aids.iter().enumerate().find_map(|(index, aid)| match aid {
+            Aid::Step(height) => Some((*height, Lead::Aid(index))),
+            Aid::Foothold(_) | Aid::Teleport(..) => None,
+        });
+        flood.start_on_reached_floor(step);
+        flood
     }
 }
 
