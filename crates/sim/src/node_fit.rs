@@ -4,6 +4,7 @@
 use glam::{IVec2, Vec2, Vec3};
 use waysmith_physics::{BaseStates, World};
 
+use crate::dynamic_states;
 use crate::ground_probe::{DEEPEST_FALL, GroundProbe};
 use crate::map_world::MapWorld;
 use crate::spot::{Medium, Spot};
@@ -38,15 +39,21 @@ pub enum NodeFit {
 
 impl MapWorld<'_> {
     /// Fits a player to a node whose feet are said to be at a point. A node is supported if it is so in any of
-    /// the base states of doors and lifts.
+    /// the base states of doors and lifts, or on rubble of which some is broken and some is not.
     pub fn fit_node(&self, feet: Vec3, tolerance: Tolerance) -> NodeFit {
         let usual = fit_in(self.world(), feet, tolerance);
         if matches!(usual, NodeFit::Supported(_)) || !self.world().has_dynamics() {
             return usual;
         }
+        let in_mixed_states = || {
+            let spot = Spot { position: feet, is_low: true, medium: Medium::Ground };
+            dynamic_states::support(self.world(), &spot).into_changed()
+        };
         [BaseStates::Start, BaseStates::Clear, BaseStates::Every]
             .into_iter()
-            .map(|base| fit_in(&self.world().based_on(base), feet, tolerance))
+            .map(|base| self.world().based_on(base))
+            .chain(std::iter::once_with(in_mixed_states).flatten())
+            .map(|world| fit_in(&world, feet, tolerance))
             .find(|fit| matches!(fit, NodeFit::Supported(_)))
             .unwrap_or(usual)
     }

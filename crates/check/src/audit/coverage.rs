@@ -26,10 +26,7 @@ pub(super) fn findings(audit: &Audit, floor: &SurveyedFloor) -> Vec<Finding> {
     let spawns = floor.spawns.iter().filter(|(_, feet)| audit.locate(*feet).is_none());
     let spawns = spawns
         .map(|(spawn, feet)| Finding::new(Rule::UncoveredSpawn, *feet, format!("{spawn} {lacking}"), remedy));
-    let pickups = floor.pickups.iter().filter(|(pickup, feet)| match &audit.lookup {
-        NodeLookup::Waypoints(loaded) => !loaded.serves(pickup.position),
-        NodeLookup::Areas(mesh) => mesh.under(*feet).is_none(),
-    });
+    let pickups = floor.pickups.iter().filter(|(pickup, feet)| !is_served(audit, pickup.position, *feet));
     let pickups = pickups.map(|(pickup, feet)| {
         let message = format!("{pickup} has no {noun} near it, so bots do not fetch it");
         Finding::new(Rule::UncoveredPickup, *feet, message, remedy)
@@ -45,6 +42,21 @@ pub(super) fn findings(audit: &Audit, floor: &SurveyedFloor) -> Vec<Finding> {
         Finding::new(Rule::UncoveredFloor, position, message, remedy).with_doubt(doubt)
     });
     spawns.chain(pickups).chain(floor).collect()
+}
+
+/// The positions of the feet at all that [`findings`] reports.
+pub(super) fn uncovered(audit: &Audit, floor: &SurveyedFloor) -> Vec<Vec3> {
+    let spawns = floor.spawns.iter().filter(|(_, feet)| audit.locate(*feet).is_none());
+    let pickups = floor.pickups.iter().filter(|(pickup, feet)| !is_served(audit, pickup.position, *feet));
+    let gaps = gaps(audit, floor).into_iter().flat_map(|(places, _)| places);
+    spawns.chain(pickups).map(|(_, feet)| *feet).chain(gaps).collect()
+}
+
+fn is_served(audit: &Audit, pickup: Vec3, feet: Vec3) -> bool {
+    match &audit.lookup {
+        NodeLookup::Waypoints(loaded) => loaded.serves(pickup),
+        NodeLookup::Areas(mesh) => mesh.under(feet).is_some(),
+    }
 }
 
 /// The stretches of uncovered floor, the largest first, each with whether a walk leads there from floor that is covered.

@@ -230,6 +230,22 @@ fn a_repair_keeps_the_persons_waypoints_and_flags_to_the_bit() {
 }
 
 #[test]
+fn a_repair_adds_only_what_the_gaps_need() {
+    let size_of = |pack: &Pack| {
+        let graph = pack.stored_graph(&Default::default());
+        [graph.nodes.len(), graph.edges.len()]
+    };
+    for target in [PackTarget::Botrix, PackTarget::Rcbot2] {
+        let mut drawn = Drawn::sound();
+        let sound = drawn.named("scene", target);
+        assert_eq!(size_of(&repaired(&yard(), &sound)), size_of(&sound));
+        drawn.add([100, 40, 0]);
+        let [nodes, links] = size_of(&repaired(&yard(), &drawn.named("scene", target)));
+        assert_eq!([nodes, links], [size_of(&sound)[0] + 1, size_of(&sound)[1] + 2]);
+    }
+}
+
+#[test]
 fn a_repair_adds_no_second_waypoint_for_an_objective() {
     let site = cuboid([900, 400, 0], [1000, 500, 64]);
     let scene = yard()

@@ -2,6 +2,8 @@
 
 mod areas;
 mod builder;
+mod routes;
+mod waypoints;
 
 use builder::RepairBuilder;
 use itertools::Itertools;
@@ -54,25 +56,21 @@ pub fn repair(
         tried_pack(&level, target, &map_world)
     };
     let mut filler = filler?.pack;
-    let filling = filler.stored_graph(&player);
     let mut builder = RepairBuilder {
         points: snapped.nodes.iter().map(|node| [Some(node.id), None]).collect(),
         graph: snapped,
     };
-    let starts = if let (NodeLookup::Areas(mesh), Pack::Nav(nav)) = (&audit.lookup, &mut filler) {
-        let kept = areas::KeptAreas { mesh, indices: &kept_nodes };
-        kept.fill(&mut builder, nav, &filling);
-        level
-            .waypoints
-            .iter()
-            .filter(|it| it.is_spawn())
-            .filter_map(|spawn| kept.at(spawn.position))
-            .collect()
+    if let NodeLookup::Areas(mesh) = &audit.lookup {
+        let (kept, filling) = (areas::KeptAreas { mesh, indices: &kept_nodes }, filler.stored_graph(&player));
+        if let Pack::Nav(nav) = &mut filler {
+            kept.fill(&mut builder, nav, &filling);
+        }
+        let spawns = level.waypoints.iter().filter(|it| it.is_spawn());
+        builder.prune(spawns.filter_map(|spawn| kept.at(spawn.position)).collect(), true);
     } else {
-        builder.fill_waypoints(&filling);
-        Vec::new()
-    };
-    builder.prune(starts, is_mesh);
+        let floor = Inspector::new(&map_world).surveyed_floor(input)?;
+        waypoints::fill(&mut builder, &audit, &Audit::new(input, &map_world, &filler), &floor);
+    }
     if let Some(mesh) = filler.mesh().filter(|_| is_navbot) {
         filler = Pack::for_navbot(mesh, &level);
     }

@@ -9,7 +9,7 @@ mod repair;
 
 pub use file::{BotrixPath, BotrixWaypoint, WayFile};
 pub(crate) use file::{has_magic, stamp_end};
-pub use limits::numbered_classes;
-pub(crate) use limits::{GRID, MIN_WAYPOINTS};
+pub(crate) use limits::GRID;
+pub use limits::{MIN_WAYPOINTS, numbered_classes};
 
 pub use crate::bot_params::botrix_params;
