@@ -112,6 +112,34 @@ fn a_route_has_the_gravity_that_triggers_before_it_and_on_it_have_set() {
 }
 
 #[test]
+fn a_route_goes_round_a_trigger_that_would_spoil_it_and_knows_what_a_speed_modifier_does() {
+    let hall =
+        Scene::default().room(cuboid([0, 0, 0], [1280, 512, 512])).point("info_player_start", [64, 256, 1]);
+    let ledge =
+        hall.clone().block(cuboid([900, 0, 0], [1280, 512, 48])).entity(named("far"), [1200, 256, 49]);
+    let tunnel = hall.block(cuboid([900, 0, 48], [1000, 512, 512])).entity(named("far"), [1200, 256, 1]);
+    let dir = TestDir::new();
+    let route_in = |scene: Scene, status: i32| {
+        dir.write_map("m.bsp", &scene);
+        route(&dir, "m.bsp --game hl2 --from info_player_start --to far", status)
+    };
+    let heavy = Entity::new("trigger_gravity").with("gravity", 4);
+    route_in(ledge.clone().trigger(heavy, cuboid([400, 192, 0], [528, 320, 512])), 0);
+
+    let slowed = |scene: &Scene, flags: u32, speed: f32, delay: f32| {
+        let slow = Entity::new("player_speedmod").with("targetname", "slow").with("spawnflags", flags);
+        let trigger = Entity::new("trigger_multiple")
+            .with("OnStartTouch", format!("slow,ModifySpeed,{speed},{delay},-1"));
+        scene.clone().entity(slow, [32, 32, 32]).trigger(trigger, cuboid([96, 0, 0], [128, 512, 512]))
+    };
+    let seconds = |speed: f32| route_in(slowed(&tunnel, 0, speed, 0.0), 0)["seconds"].as_f64().unwrap();
+    assert!((1.9..=2.0).contains(&(seconds(0.5) / seconds(1.0))));
+    route_in(slowed(&tunnel, 0, 0.0, 0.0), 3);
+    route_in(slowed(&tunnel, 8, 0.9, 0.0), 3);
+    assert_eq!(route_in(slowed(&ledge, 4, 0.9, 0.5), 0)["unsure"][0]["name"], "slow");
+}
+
+#[test]
 fn inputs_replay_with_the_gravity_that_they_were_found_with() {
     let field = Entity::new("trigger_gravity").with("gravity", 0.8);
     let dir = TestDir::new();
@@ -121,6 +149,8 @@ fn inputs_replay_with_the_gravity_that_they_were_found_with() {
     assert_eq!(runs.next().unwrap()["modifiers"]["gravity"], 0.8);
     dir.write("route.json", found.to_string());
     dir.run(LEVEL_ROUTE, "m.bsp --game css --replay route.json", 0);
+    dir.write_map("m.bsp", &corner_jump());
+    dir.run(LEVEL_ROUTE, "m.bsp --game css --replay route.json", 1);
 }
 
 fn over_a_pit() -> Scene {

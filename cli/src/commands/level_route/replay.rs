@@ -6,6 +6,7 @@ use miette::{Result, miette};
 use serde::Deserialize;
 use waysmith_api::{LoadedMap, Vec3};
 use waysmith_level::coordinates;
+use waysmith_navgen::route::RouteModifiers;
 use waysmith_sim::InputRun;
 
 use crate::console::{self, Status};
@@ -42,7 +43,9 @@ pub fn run(map: &LoadedMap, path: &Path) -> Result<Status> {
     }
     let map_world = map.map_world()?;
     let (world, mut status, mut lines) = (map_world.world_at_start(), Status::Done, Vec::new());
-    for (run, saved_end) in runs {
+    let modifiers = RouteModifiers::new(map.input(), &map_world);
+    for (mut run, saved_end) in runs {
+        run.modifiers = modifiers.nearest_possible(run.start, run.modifiers);
         let end = run.play(&world).last().map_or(run.start, |player| player.position);
         let mut line = format!("from {}, the inputs lead to {}", coordinates(run.start), coordinates(end));
         if end.distance(saved_end) > TOLERANCE {

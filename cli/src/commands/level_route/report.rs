@@ -3,7 +3,7 @@
 use itertools::Itertools;
 use waysmith_api::Vec3;
 use waysmith_files::{count, list};
-use waysmith_level::{Level, LinkKind, coordinates};
+use waysmith_level::{EntityRef, Level, LinkKind, coordinates};
 use waysmith_navgen::route::{LaneReport, LanesReport, Leg, Moves, RouteReport};
 
 pub fn route(title: &str, route: &RouteReport, moves: Moves) -> Vec<String> {
@@ -23,23 +23,28 @@ pub fn route(title: &str, route: &RouteReport, moves: Moves) -> Vec<String> {
         route.narrowest.map(|it| format!("  narrowest: {} wide, at {}", it.width, coordinates(it.position))),
     );
     if !route.needs.is_empty() {
-        let names = route.needs.iter().map(|label| {
-            format!(
-                "{} {}",
-                label.class,
-                if label.name.is_empty() {
-                    format!("at {}", coordinates(label.position))
-                } else {
-                    format!("`{}`", label.name)
-                }
-            )
-        });
-        lines.push(format!("  must be opened, moved or broken first: {}", list(names)));
+        lines.push(format!(
+            "  must be opened, moved or broken first: {}",
+            list(route.needs.iter().map(name_of))
+        ));
+    }
+    if !route.unsure.is_empty() {
+        let names = list(route.unsure.iter().map(name_of));
+        lines.push(format!(
+            "  unsure: {names} may change the player's gravity, speed or keys, which was not simulated"
+        ));
     }
     for legs in route.legs.chunk_by(|a, b| a.kind == b.kind && a.kind.is_some_and(LinkKind::is_on_foot)) {
         lines.extend(describe_legs(legs));
     }
     lines
+}
+
+fn name_of(label: &EntityRef) -> String {
+    if label.name.is_empty() {
+        return format!("{} at {}", label.class, coordinates(label.position));
+    }
+    format!("{} `{}`", label.class, label.name)
 }
 
 /// One move, or several walks in a row.

@@ -65,6 +65,14 @@ impl Leg {
         }
     }
 
+    /// The way of the feet in each tick. Of a teleport it has only the arrival.
+    pub(super) fn lines(&self) -> impl Iterator<Item = [Vec3; 2]> {
+        let may_teleport = matches!(self.kind, Some(LinkKind::Teleport) | None);
+        self.track.iter().tuple_windows().map(move |(from, to)| {
+            [if may_teleport && from.distance(*to) > LONGEST_TICK { *to } else { *from }, *to]
+        })
+    }
+
     fn proved(world: &World, [from, to]: &[Spot; 2], proof: &Proof) -> Self {
         let leg = Self::along(world, proof_trajectory(world, from, to, proof));
         Self { kind: Some(proof.kind), damage: proof.damage, needs: proof.needs, ..leg }
@@ -115,45 +123,55 @@ pub fn play(
         walk.push(from);
         player.walk(std::mem::replace(&mut walk, vec![to]))?;
         // A walk that is pulled straight may meet other triggers than the search's did.
-        if planned_with.is_some_and(|planned| planned != player.world.modifiers()) {
+        if planned_with.is_some_and(|planned| planned.of_movement() != player.world.modifiers().of_movement())
+        {
             return Err(from.position);
         }
-        player.add(leg);
+        player.add(leg)?;
     }
     player.walk(walk)?;
     Ok(player.legs)
 }
 
 struct RoutePlayer<'a> {
-    modifiers: &'a RouteModifiers,
+    modifiers: &'a RouteModifiers<'a>,
     /// It has the modifiers that the legs so far have left the player with.
     world: World,
     legs: Vec<Leg>,
 }
 
 impl RoutePlayer<'_> {
-    fn add(&mut self, leg: Leg) {
+    fn add(&mut self, mut leg: Leg) -> Result<(), Vec3> {
         let mut now = self.world.modifiers();
-        for (from, to) in leg.track.iter().tuple_windows() {
-            let is_teleport = leg.kind == Some(LinkKind::Teleport) && from.distance(*to) > LONGEST_TICK;
-            now = self.modifiers.after(now, [if is_teleport { *to } else { *from }, *to]);
+        let mut lost_ticks = 0.0;
+        for line in leg.lines() {
+            now = self.modifiers.after(now, line);
+            if now.speed == 0.0 || (now.disabled.crouch && leg.kind == Some(LinkKind::Crouch)) {
+                return Err(line[1]);
+            }
+            lost_ticks += now.speed.recip() - 1.0;
+        }
+        // Moves are played at the usual speed, but inputs at the one that they begin with.
+        if leg.run.is_none() && lost_ticks != 0.0 {
+            leg.seconds = tenths(leg.seconds + lost_ticks * self.world.profile.server.tick_seconds);
         }
         let now = if leg.kind == Some(LinkKind::Ladder) { after_ladder(now) } else { now };
         self.world = self.world.with_modifiers(now);
         self.legs.push(leg);
+        Ok(())
     }
 
     fn walk(&mut self, mut spots: Vec<Spot>) -> Result<(), Vec3> {
         spots.dedup_by(|a, b| a.distance(b) < 1.0);
         // Pulling from one end leaves each bend beyond its corner.
         for _ in 0..2 {
-            spots = pulled_straight(&GroundProbe::new(&self.world), &spots);
+            spots = self.pulled_straight(&spots);
             spots.reverse();
         }
         let mut from = 0;
         while from + 1 < spots.len() {
             let world = &self.world;
-            let reach = furthest_straight(&GroundProbe::new(world), &spots, from) - from;
+            let reach = self.furthest_straight(&spots, from) - from;
             let mut halved = std::iter::successors(Some(reach), |reach| (*reach > 1).then_some(reach / 2));
             let walk = |reach: usize| Some((reach, find_walk(world, &spots[from], &spots[from + reach])?));
             let any_move = |reach: usize| {
@@ -166,10 +184,49 @@ impl RoutePlayer<'_> {
                 .find_map(walk)
                 .or_else(|| (1..=SKIPPED_SPOTS).find_map(any_move))
                 .ok_or(spots[from + 1].position)?;
-            self.add(Leg::proved(world, &[spots[from], spots[from + reach]], &proof));
+            self.add(Leg::proved(world, &[spots[from], spots[from + reach]], &proof))?;
             from += reach;
         }
         Ok(())
+    }
+
+    /// Whether a straight walk can take the place of one by these spots, and meets no trigger of modifiers that they avoid.
+    fn is_straight(&self, spots: &[Spot]) -> bool {
+        let (from, to) = (spots[0], spots[spots.len() - 1]);
+        let is_met_anyway = |source: &usize| {
+            spots.windows(2).any(|it| self.modifiers.met([it[0].position, it[1].position]).contains(source))
+        };
+        from.distance(&to) <= LONGEST_LEG
+            && GroundProbe::new(&self.world)
+                .straight_walk(from, to.position.xy())
+                .is_some_and(|end| end.distance(&to) < 1.0)
+            && self.modifiers.met([from.position, to.position]).iter().all(is_met_anyway)
+    }
+
+    /// The index of a spot far ahead to which a straight walk leads, or else of the next.
+    fn furthest_straight(&self, spots: &[Spot], from: usize) -> usize {
+        let (mut end, mut reach) = (from + 1, 1);
+        let mut has_failed = false;
+        while reach > 0 {
+            let works = spots.get(from..=end + reach).is_some_and(|part| self.is_straight(part));
+            end += if works { reach } else { 0 };
+            has_failed |= !works;
+            reach = if has_failed { reach / 2 } else { 2 * reach };
+        }
+        end
+    }
+
+    /// Cuts the corners of a walk, and returns spots all along the result.
+    fn pulled_straight(&self, spots: &[Spot]) -> Vec<Spot> {
+        let probe = GroundProbe::new(&self.world);
+        let (mut pulled, mut from) = (vec![spots[0]], 0);
+        while from + 1 < spots.len() {
+            let end = self.furthest_straight(spots, from);
+            let between = probe.strides(spots[from], spots[end].position.xy());
+            pulled.extend(between.filter(|spot| spot.flat_distance(&spots[end]) > 1.0).chain([spots[end]]));
+            from = end;
+        }
+        pulled
     }
 }
 
@@ -181,36 +238,6 @@ fn ride_seconds(map_world: &MapWorld, lift: &Lift, trip: &LiftTrip) -> f32 {
     let length: f32 = trip.path.windows(2).map(|pair| pair[0].origin.distance(pair[1].origin)).sum();
     let train = map_world.entity(&device.label);
     length / train.number_or("startspeed", train.number_or("speed", 100.0)).max(1.0)
-}
-
-fn is_straight(probe: &GroundProbe, from: &Spot, to: &Spot) -> bool {
-    from.distance(to) <= LONGEST_LEG
-        && probe.straight_walk(*from, to.position.xy()).is_some_and(|end| end.distance(to) < 1.0)
-}
-
-/// The index of a spot far ahead to which a straight walk leads, or else of the next.
-fn furthest_straight(probe: &GroundProbe, spots: &[Spot], from: usize) -> usize {
-    let (mut end, mut reach) = (from + 1, 1);
-    let mut has_failed = false;
-    while reach > 0 {
-        let works = spots.get(end + reach).is_some_and(|spot| is_straight(probe, &spots[from], spot));
-        end += if works { reach } else { 0 };
-        has_failed |= !works;
-        reach = if has_failed { reach / 2 } else { 2 * reach };
-    }
-    end
-}
-
-/// Cuts the corners of a walk, and returns spots all along the result.
-fn pulled_straight(probe: &GroundProbe, spots: &[Spot]) -> Vec<Spot> {
-    let (mut pulled, mut from) = (vec![spots[0]], 0);
-    while from + 1 < spots.len() {
-        let end = furthest_straight(probe, spots, from);
-        let between = probe.strides(spots[from], spots[end].position.xy());
-        pulled.extend(between.filter(|spot| spot.flat_distance(&spots[end]) > 1.0).chain([spots[end]]));
-        from = end;
-    }
-    pulled
 }
 
 pub fn corridor(probe: GroundProbe, legs: &[Leg]) -> Vec<CrossSection> {

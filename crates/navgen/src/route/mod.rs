@@ -20,7 +20,7 @@ use glam::Vec3;
 use graph::ClearanceGraph;
 pub use lane_report::{LaneReport, LanesReport, Meeting};
 pub use legs::Leg;
-use modifiers::RouteModifiers;
+pub use modifiers::RouteModifiers;
 use schemars::JsonSchema;
 use search::RouteFinder;
 use serde::Serialize;
@@ -62,6 +62,8 @@ pub struct RouteReport {
     pub legs: Vec<Leg>,
     /// The doors and other entities that must first be opened, moved or broken.
     pub needs: Vec<EntityRef>,
+    /// The entities that may change the player's gravity, speed or keys on the way, which was not simulated.
+    pub unsure: Vec<EntityRef>,
     /// If no route was found, where the search came nearest.
     #[schemars(with = "Option<[f32; 3]>")]
     pub nearest: Option<Vec3>,
@@ -89,8 +91,8 @@ pub fn find_route(
     moves: Moves,
 ) -> Result<RouteReport, InputError> {
     let (start, goal) = (RouteEnd::at(map_world, from)?.spot, RouteEnd::at(map_world, to)?);
-    let modifiers = RouteModifiers::new(input, map_world, &start);
-    let world = map_world.world_at_start().with_modifiers(modifiers.at_start);
+    let modifiers = RouteModifiers::new(input, map_world);
+    let world = map_world.world_at_start().with_modifiers(modifiers.possible_at(&start)[0]);
     let probe = GroundProbe::new(&world);
     let shortcut = (moves == Moves::Skilled).then(|| skilled::direct(probe, start, &goal)).flatten();
 
@@ -124,6 +126,11 @@ pub fn find_route(
         seconds: Some(tenths(seconds(&legs))),
         narrowest: corridor::narrowest(&corridor),
         needs: legs::needs(map_world, &legs),
+        unsure: modifiers
+            .unsure(legs.iter().flat_map(Leg::lines))
+            .into_iter()
+            .map(|it| map_world.label(it))
+            .collect(),
         nearest: None,
         corridor,
         legs,

@@ -11,7 +11,7 @@ use waysmith_sim::{GroundProbe, MapWorld, MoveEffort, Spot};
 use super::Moves;
 use super::ends::RouteEnd;
 use super::graph::ClearanceGraph;
-use super::modifiers::{RouteModifiers, after_ladder};
+use super::modifiers::{RouteModifiers, after_ladder, can_get_to, is_setback};
 use super::moves::{Move, PathStep};
 use super::skilled;
 use crate::survey::{CellSpot, Ledge, LiftRide, NodeId, SPACING, corners, ladders, ledges, lifts};
@@ -22,6 +22,8 @@ const GREED: f32 = 1.25;
 const MOVE_PENALTY: f32 = 48.0;
 /// What it costs to pass where a simulated player has failed.
 const FAILURE_PENALTY: f32 = 4000.0;
+/// What it costs to lose a key or to get heavier, so that the floor beyond is first reached round the trigger.
+const SETBACK_PENALTY: f32 = 4000.0;
 /// From a node that is this near, the goal is tried directly.
 const LAST_STRETCH: f32 = 144.0;
 /// A map with no walls has no end of floor.
@@ -60,7 +62,7 @@ struct Arrival {
 
 pub struct RouteFinder<'a> {
     map_world: &'a MapWorld<'a>,
-    modifiers: &'a RouteModifiers,
+    modifiers: &'a RouteModifiers<'a>,
     graph: ClearanceGraph<'a>,
     goal: &'a RouteEnd,
     avoided: &'a [Vec3],
@@ -106,7 +108,7 @@ impl<'a> RouteFinder<'a> {
         let first = finder.graph.node_at(CellSpot::nearest(start));
         finder.search.start_at(
             Entry::Node(first).number(),
-            Arrival { modifiers: modifiers.at_start, ..Arrival::default() },
+            Arrival { modifiers: finder.graph.probe.world.modifiers(), ..Arrival::default() },
         );
         finder
     }
@@ -197,10 +199,11 @@ impl<'a> RouteFinder<'a> {
         }
         let successors = self.graph.expand(node);
         for next in successors.walks {
-            if self.graph.is_expanded(next) {
+            let to = self.graph.lattice[next].cell_spot();
+            let modifiers = self.modifiers_on_way(node, &to.spot);
+            if self.graph.is_expanded(next) || !can_get_to(&to.spot, modifiers) {
                 continue;
             }
-            let to = self.graph.lattice[next].cell_spot();
             let (mut axis, mut length) = (to.cell - at.cell, at.spot.distance(&to.spot));
             if axis.length_squared() != 1 {
                 axis = IVec2::ZERO;
@@ -208,16 +211,14 @@ impl<'a> RouteFinder<'a> {
                 // Small nodes have four neighbours, and two walks at a right angle will be pulled into a diagonal.
                 (axis, length) = (IVec2::ZERO, length * (std::f32::consts::SQRT_2 - 1.0));
             }
+            if is_setback(self.arrival(Entry::Node(node)).modifiers, modifiers) {
+                length += SETBACK_PENALTY;
+            }
             self.relax(
                 Entry::Node(next),
                 to.spot.position,
                 cost + length,
-                Arrival {
-                    from: Some(node),
-                    step: None,
-                    axis,
-                    modifiers: self.modifiers_on_way(node, &to.spot),
-                },
+                Arrival { from: Some(node), step: None, axis, modifiers },
             );
         }
         let world = self.world_at(node);
