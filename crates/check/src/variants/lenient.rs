@@ -19,6 +19,8 @@ use crate::report::{Assumption, AssumptionKind, MapReport, Verdict};
 
 /// The key of an awaited event that has the index of its entity, and what is assumed of that.
 const SOURCE_KEY: &str = "event_source";
+/// An object sinks by the slack of its rope. Up to about a step, it is still where the map has it.
+const MAX_SLACK: f32 = 16.0;
 
 pub fn check(input: GenerateInput, variant: &Variant, check: &mut Check) -> Result<MapReport, GenerateError> {
     let report = picks::check(variant, check)?;
@@ -134,8 +136,12 @@ fn add_escorts(input: GenerateInput, names: &NameIndex, variant: &mut Variant) {
 /// Freezes the brushes that hang from the world, and that no input lets go. Returns their indices.
 fn hold_hanging_objects(entities: &[Entity], names: &NameIndex, variant: &mut Variant) -> Vec<usize> {
     let mut held = Vec::new();
-    let is_hook =
-        |it: &Entity| EntityClass::of(it).has_trait(ClassTrait::Suspends) && it.number("forcelimit") == 0.0;
+    let is_hook = |it: &Entity| {
+        EntityClass::of(it).has_trait(ClassTrait::Suspends)
+            && !Spawnflag::StartsOff.is_set(it)
+            && it.number("forcelimit") == 0.0
+            && it.number("addlength") <= MAX_SLACK
+    };
     let targets =
         entities.iter().flat_map(connections).flat_map(|(.., it)| names.all(it.target)).collect_vec();
     for (index, hook) in

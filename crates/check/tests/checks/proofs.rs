@@ -194,3 +194,22 @@ fn on_a_large_floor_a_step_leaves_a_doubt_at_a_ledge_and_none_at_a_wall() {
     let sealed = with_block(448).carve(cuboid([4900, 4900, 0], [5100, 5100, 128]));
     check(&with_exit(sealed, [5000, 5000, 0])).is_blocked("a wall");
 }
+
+#[test]
+fn a_teleport_may_drop_players_through_an_exit_in_the_air() {
+    let dropped_from = |height: i32| {
+        let scene = hall(2000, 256).block(cuboid([600, 0, 0], [632, 256, 448]));
+        let scene = scene.trigger(
+            Entity::new("trigger_teleport").with("target", "sky"),
+            cuboid([400, 0, 0], [464, 256, 128]),
+        );
+        let scene = scene.entity(named("info_teleport_destination", "sky"), [1500, 128, height]);
+        with_exit_in(scene, exit(), cuboid([1350, 0, 220], [1650, 256, 290]))
+    };
+    for height in [230, 360] {
+        check(&dropped_from(height)).passes();
+        let over_a_hazard = dropped_from(height).trigger(hurt(), cuboid([632, 0, 0], [2000, 256, 64]));
+        assert_eq!(check(&over_a_hazard).0.verdict, Unknown);
+    }
+    assert_eq!(check(&dropped_from(8)).0.verdict, Verdict::Unsolvable);
+}

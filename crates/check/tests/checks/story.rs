@@ -234,11 +234,13 @@ fn an_explosion_that_kills_whoever_sets_it_off_is_no_way() {
 fn a_crate_that_hangs_over_a_pit_bears_a_player() {
     let pit = with_exit(hall(1024, 256).carve(cuboid([256, 0, -600], [704, 256, 0])), [960, 128, 0]);
     let pit = pit.trigger(hurt(), cuboid([256, 0, -600], [704, 256, -500]));
-    let hook = Entity::new("phys_ballsocket").with("attach1", "crate");
-    let map = pit
-        .brush_entity(named("func_physbox", "crate"), cuboid([368, 64, -96], [592, 192, 0]))
-        .entity(hook, [480, 128, 400]);
-    check(&map).passes().assumes(&[Hanging]);
+    let pit = pit.brush_entity(named("func_physbox", "crate"), cuboid([368, 64, -96], [592, 192, 0]));
+    let hung_from = |hook: Entity| check(&pit.clone().entity(hook.with("attach1", "crate"), [480, 128, 400]));
+    hung_from(Entity::new("phys_ballsocket")).passes().assumes(&[Hanging]);
+    let inactive = Entity::new("phys_ballsocket").with("spawnflags", 4);
+    for hook in [inactive, Entity::new("phys_lengthconstraint").with("addlength", 900)] {
+        assert_eq!(hung_from(hook).0.verdict, Verdict::Unknown);
+    }
 }
 
 #[test]

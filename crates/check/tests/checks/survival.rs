@@ -53,6 +53,11 @@ fn armour_and_health_kits_keep_a_long_hazard_from_being_a_proof() {
 }
 
 #[test]
+fn a_trigger_that_heals_keeps_a_long_hazard_from_being_a_proof() {
+    check(&with_gas(gassed(20, 2400), gas(-20), [300, 2700])).is(Unknown, &["?undecided"]);
+}
+
+#[test]
 fn a_hazard_whose_switch_lies_behind_it_is_crossed_only_if_it_is_short() {
     let switched =
         |length: i32| gassed(50, length).brush_entity(button("valve", "gas,Disable"), panel(length + 400));

@@ -78,11 +78,11 @@ fn touched_triggers(level: &Level, numbered: &NumberedGraph, link: &Link) -> Vec
     let (from, to) = level.ends(link);
     let body = &numbered.map_world.world().profile.body;
     let sideways = if link.kind.is_on_foot() { body.width } else { MAX_DEVIATION };
-    let bounds = Bounds::around([from, link.technique.via.unwrap_or(to), to]).grown(Vec3::new(
-        sideways,
-        sideways,
-        MAX_DEVIATION,
-    ));
+    // A teleport or a push may take a player anywhere on the way.
+    let bounds = match link.technique.via {
+        Some(_) => Bounds::WORLD,
+        None => Bounds::around([from, to]).grown(Vec3::new(sideways, sideways, MAX_DEVIATION)),
+    };
     let near = numbered.anchors.targets.iter().filter(|target| target.bounds.touches(&bounds));
     let mut near = near.filter_map(|target| Some((target.as_touch_trigger()?, target))).peekable();
     if near.peek().is_none() {

@@ -127,7 +127,9 @@ impl Inspection<'_> {
         let (jump, hull) = (JumpEnvelope::new(&world.profile, true), world.profile.body.hull(true));
         let mut refuges = self.refuges(|tag| matches!(tag, Tag::Health { .. } | Tag::HealthCharger { .. }));
         let doubtful = hazards.iter().filter(|hazard| !hazard.is_certain).filter_map(|hazard| hazard.bounds);
-        refuges.extend(doubtful.map(|bounds| bounds.grown(hull.half * 2.0)));
+        refuges.extend(
+            doubtful.chain(self.map_world.healing_volumes()).map(|bounds| bounds.grown(hull.half * 2.0)),
+        );
         let rate_at = |feet: Vec3| {
             let effects = world.effects(hull, feet, Vec3::ZERO);
             let is_spared =

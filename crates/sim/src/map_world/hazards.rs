@@ -1,5 +1,6 @@
 //! The triggers and beams that hurt, but do not kill on the first touch.
 
+use itertools::Itertools;
 use waysmith_entity_io::{PlayerFilter, players_admitted};
 use waysmith_game::{EntityClass, TouchEffect};
 use waysmith_level::DeviceId;
@@ -54,6 +55,14 @@ impl MapWorld<'_> {
             is_certain: is_steady && players_admitted(&self.names, entity) == PlayerFilter::All,
             switch: self.entity_io.device_of(index).filter(|device| self.dynamic_of(*device).is_some()),
         })
+    }
+
+    /// The bounds of the triggers that give health, by a negative damage.
+    pub fn healing_volumes(&self) -> Vec<Bounds> {
+        let heals = |entity: &Entity| {
+            EntityClass::of(entity).touch == TouchEffect::Hurt && entity.number("damage") < 0.0
+        };
+        self.shapes.map.entities.iter().positions(heals).map(|index| self.bounds(index)).collect()
     }
 
     /// Lets moves lead through all survivable hazards, at their cost in health. This rebuilds the collision.

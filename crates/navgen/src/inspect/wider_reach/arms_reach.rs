@@ -8,12 +8,12 @@ use waysmith_game::Hull;
 use waysmith_level::{Activation, DeviceId, DeviceState, WaypointSet};
 use waysmith_map::{Bounds, Contents, Solid};
 use waysmith_physics::{BaseStates, World};
-use waysmith_sim::{GroundProbe, JumpEnvelope, USE_RADIUS};
+use waysmith_sim::{DEEPEST_FALL, GroundProbe, JumpEnvelope, USE_RADIUS};
 
 use super::{Lead, leads};
 use crate::anchors::{HARMLESS_OVERLAP, free_position_near, resting_spot};
 use crate::inspect::{Inspection, Inspector};
-use crate::survey::{Leap, NodeId, Survey, is_survivable};
+use crate::survey::{Leap, NodeId, Survey};
 
 /// So many of the nearest places are tried for one target.
 const MAX_TAKE_OFFS: usize = 2000;
@@ -131,17 +131,20 @@ impl ArmsReach {
         floor
     }
 
-    /// The teleports to unsurveyed floor that players may jump into, each with its destination.
-    pub(super) fn teleports_in_the_air(&self, inspection: &Inspection) -> Vec<(Lead, Vec3)> {
-        let is_new_in = |probe: GroundProbe, end: Vec3| {
+    /// The teleports that players may get into and that lead to unsurveyed floor or into the air, each with its destination.
+    pub(super) fn teleports_onwards(&self, inspection: &Inspection) -> Vec<(Lead, Vec3)> {
+        let leads_on_in = |probe: GroundProbe, end: Vec3| {
             // Whoever is crouched on the way in is crouched on the way out.
-            free_position_near(probe.world, probe.crouched, end, HARMLESS_OVERLAP).is_some()
-                && resting_spot(&probe, end)
-                    .is_some_and(|floor| is_survivable(&probe, &floor, end.z - floor.position.z))
+            if free_position_near(probe.world, probe.crouched, end, HARMLESS_OVERLAP).is_none() {
+                return false;
+            }
+            // A player may touch something, or steer aside, before a fall ends.
+            let fall = end.z - probe.sweep_down(probe.crouched, end, DEEPEST_FALL).position.z;
+            fall > probe.standing.height()
+                || (resting_spot(&probe, end).is_some() && inspection.waypoint_below(end).is_none())
         };
         let is_new = |end: Vec3| {
-            (is_new_in(inspection.probe(), end) || is_new_in(GroundProbe::new(&self.world), end))
-                && inspection.waypoint_below(end).is_none()
+            leads_on_in(inspection.probe(), end) || leads_on_in(GroundProbe::new(&self.world), end)
         };
         let teleporters = Inspector::new(inspection.map_world).teleporters().into_iter();
         let jumped_into = teleporters.filter_map(|teleporter| {

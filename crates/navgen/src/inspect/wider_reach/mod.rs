@@ -78,7 +78,7 @@ impl Inspection<'_> {
             flood.start_at(landing, lead);
         }
         let arms = ArmsReach::new(self, reached, stuck, objects);
-        for (lead, destination) in arms.teleports_in_the_air(self) {
+        for (lead, destination) in arms.teleports_onwards(self) {
             flood.start_at(destination, lead);
         }
         (flood.run(), arms)
