@@ -2,9 +2,13 @@
 
 use itertools::Itertools;
 use waysmith_level::WaypointGraph;
+use waysmith_navgen::inspect::Inspector;
+use waysmith_packs::{GraphRepair, Pack};
 
 use crate::audit::components::{Components, Connectivity};
+use crate::audit::graph::Audit;
 
+#[derive(Clone)]
 pub struct RepairBuilder {
     /// For each node, its id in the original file and in the generated one.
     pub points: Vec<[Option<u32>; 2]>,
@@ -12,6 +16,22 @@ pub struct RepairBuilder {
 }
 
 impl RepairBuilder {
+    pub fn new(original: WaypointGraph) -> Self {
+        Self { points: original.nodes.iter().map(|node| [Some(node.id), None]).collect(), graph: original }
+    }
+
+    /// In the format of the audited pack. `filler` is the generated one.
+    pub fn to_pack(&self, audit: &Audit, filler: &Pack) -> Pack {
+        let sight = if let Pack::Way(_) = audit.pack {
+            Inspector::new(audit.map_world)
+                .sight_pairs(&self.graph.nodes.iter().map(|node| node.feet).collect_vec())
+        } else {
+            Vec::new()
+        };
+        let repair = GraphRepair { nodes: self.points.clone(), edges: self.graph.edges.clone(), sight };
+        audit.pack.repaired(filler, &repair, &audit.map_world.player()).unwrap_or_else(|| filler.clone())
+    }
+
     pub fn add(&mut self, filling: &WaypointGraph, index: usize) -> usize {
         self.points.push([None, Some(filling.nodes[index].id)]);
         self.graph.nodes.push(filling.nodes[index].clone());

@@ -3,18 +3,17 @@
 mod areas;
 mod builder;
 mod routes;
+mod trials;
 mod waypoints;
 
 use builder::RepairBuilder;
-use itertools::Itertools;
 use miette::Diagnostic;
 use thiserror::Error;
-use waysmith_bots::tried_pack;
 use waysmith_level::WaypointGraph;
 use waysmith_navgen::inspect::Inspector;
-use waysmith_navgen::{GenerateError, GenerateInput, Stage, generate_with_base};
+use waysmith_navgen::{GenerateError, GenerateInput, Stage, generate, generate_with_base};
 use waysmith_packs::nav::Layout;
-use waysmith_packs::{Corrections, GraphRepair, Pack, PackError, PackTarget, build_pack};
+use waysmith_packs::{Corrections, Pack, PackError, PackTarget, build_pack};
 use waysmith_sim::NodeFit;
 
 use super::graph::{Audit, NodeLookup};
@@ -41,44 +40,28 @@ pub fn repair(
     let (audit, player) = (Audit::new(input, &map_world, pack), map_world.player());
     let (mut snapped, kept_nodes) = valid_part(&audit);
     Inspector::new(&map_world).snap_nodes(&mut snapped);
-    let is_mesh = pack.target().is_mesh();
-    let base = if is_mesh { &WaypointGraph::default() } else { &snapped };
-    let (level, _) = generate_with_base(input, base, on_stage)?;
+    let NodeLookup::Areas(mesh) = &audit.lookup else {
+        let (level, _) = generate_with_base(input, &snapped, on_stage)?;
+        return trials::best_repair(&audit, &RepairBuilder::new(snapped), &level);
+    };
+    let level = generate(input, on_stage)?;
     // Only areas, connections and ladders are added to a mesh, so a plain one will do where its own has more.
-    let is_navbot = pack.target() == PackTarget::NavBot;
     let target = match pack.target() {
         PackTarget::NavBot | PackTarget::Nav(Layout::Left4Dead) => PackTarget::Nav(Layout::Plain),
         own => own,
     };
-    let filler = if is_mesh {
-        build_pack(&level, target, &Corrections::new())
-    } else {
-        tried_pack(&level, target, &map_world)
-    };
-    let mut filler = filler?.pack;
-    let mut builder = RepairBuilder {
-        points: snapped.nodes.iter().map(|node| [Some(node.id), None]).collect(),
-        graph: snapped,
-    };
-    if let NodeLookup::Areas(mesh) = &audit.lookup {
-        let (kept, filling) = (areas::KeptAreas { mesh, indices: &kept_nodes }, filler.stored_graph(&player));
-        if let Pack::Nav(nav) = &mut filler {
-            kept.fill(&mut builder, nav, &filling);
-        }
-        let spawns = level.waypoints.iter().filter(|it| it.is_spawn());
-        builder.prune(spawns.filter_map(|spawn| kept.at(spawn.position)).collect(), true);
-    } else {
-        let floor = Inspector::new(&map_world).surveyed_floor(input)?;
-        waypoints::fill(&mut builder, &audit, &Audit::new(input, &map_world, &filler), &floor);
+    let mut filler = build_pack(&level, target, &Corrections::new())?.pack;
+    let (kept, filling) = (areas::KeptAreas { mesh, indices: &kept_nodes }, filler.stored_graph(&player));
+    let mut builder = RepairBuilder::new(snapped);
+    if let Pack::Nav(nav) = &mut filler {
+        kept.fill(&mut builder, nav, &filling);
     }
-    if let Some(mesh) = filler.mesh().filter(|_| is_navbot) {
+    let spawns = level.waypoints.iter().filter(|it| it.is_spawn());
+    builder.prune(spawns.filter_map(|spawn| kept.at(spawn.position)).collect(), true);
+    if let Some(mesh) = filler.mesh().filter(|_| pack.target() == PackTarget::NavBot) {
         filler = Pack::for_navbot(mesh, &level);
     }
-    let feet = builder.graph.nodes.iter().map(|node| node.feet).collect_vec();
-    let sight =
-        if let Pack::Way(_) = pack { Inspector::new(&map_world).sight_pairs(&feet) } else { Vec::new() };
-    let repair = GraphRepair { nodes: builder.points, edges: builder.graph.edges, sight };
-    Ok(pack.repaired(&filler, &repair, &player).unwrap_or(filler))
+    Ok(builder.to_pack(&audit, &filler))
 }
 
 /// The graph without its faults, and the former index of each node. Whatever may stand on a prop whose model is

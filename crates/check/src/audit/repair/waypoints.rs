@@ -1,5 +1,4 @@
-//! Filling the gaps of a waypoint graph from a generated one, with no more of that than the gaps need. The rest would
-//! change routes that work.
+//! Filling the gaps of a waypoint graph from a generated one.
 
 use std::collections::BTreeSet;
 
@@ -31,13 +30,45 @@ const SPOT_FLAGS: [NodeFlag; 5] = [
     NodeFlag::Resupply,
 ];
 
-/// `builder` has the valid part of the audited graph, and `filler` is the audit of the generated pack.
-pub fn fill(builder: &mut RepairBuilder, audit: &Audit, filler: &Audit, floor: &SurveyedFloor) {
-    let is_rcbot2 = audit.pack.target() == PackTarget::Rcbot2;
-    let ids_of = |builder: &RepairBuilder, edge: &GraphEdge| edge.ends.map(|end| builder.points[end][0]);
-    let original_links = BTreeSet::from_iter(builder.graph.edges.iter().map(|edge| ids_of(builder, edge)));
-    merge(builder, &filler.graph, is_rcbot2);
+/// How much of the generated pack a repair takes.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Extent {
+    Gaps,
+    All,
+}
+
+/// A link by the [`RepairBuilder::points`] of its ends.
+pub type LinkKey = [[Option<u32>; 2]; 2];
+
+/// `valid` is that part of the audited graph, and `filler` is the audit of the generated pack.
+pub fn filled(
+    valid: &RepairBuilder,
+    [audit, filler]: [&Audit; 2],
+    floor: &SurveyedFloor,
+    extent: Extent,
+    dropped: &BTreeSet<LinkKey>,
+) -> RepairBuilder {
+    let (mut builder, is_rcbot2) = (valid.clone(), audit.pack.target() == PackTarget::Rcbot2);
+    merge(&mut builder, &filler.graph, is_rcbot2);
+    builder.graph.edges.retain(|edge| !dropped.contains(&edge.ends.map(|end| builder.points[end])));
     builder.prune(Vec::new(), false);
+    if extent == Extent::Gaps {
+        keep_what_gaps_need(&mut builder, valid, [audit, filler], floor);
+    }
+    if is_rcbot2 {
+        fit_into_table(&mut builder);
+    }
+    builder
+}
+
+fn keep_what_gaps_need(
+    builder: &mut RepairBuilder,
+    valid: &RepairBuilder,
+    [audit, filler]: [&Audit; 2],
+    floor: &SurveyedFloor,
+) {
+    let ids_of = |builder: &RepairBuilder, edge: &GraphEdge| edge.ends.map(|end| builder.points[end][0]);
+    let original_links = BTreeSet::from_iter(valid.graph.edges.iter().map(|edge| ids_of(valid, edge)));
     let is_original = Vec::from_iter(
         builder.graph.edges.iter().map(|edge| original_links.contains(&ids_of(builder, edge))),
     );
@@ -63,9 +94,6 @@ pub fn fill(builder: &mut RepairBuilder, audit: &Audit, filler: &Audit, floor: &
         .filter(|(index, edge)| is_original[*index] || is_on_route[*index] || edge.ends.iter().any(is_added));
     builder.graph.edges = links.map(|(_, edge)| *edge).collect();
     builder.retain(&is_kept);
-    if is_rcbot2 {
-        fit_into_table(builder);
-    }
 }
 
 /// Adds a whole graph. Where `jumps_are_of_nodes`, a take-off is merged only with a take-off, or all its links would jump.
