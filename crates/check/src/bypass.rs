@@ -7,7 +7,8 @@ use glam::Vec3;
 use waysmith_entity_io::named_by_keys;
 use waysmith_game::Influence;
 use waysmith_level::{
-    Activation, Control, DeviceId, DeviceState, Level, Link, Need, SkipReason, WaypointSet, coordinates,
+    Activation, Control, DeviceId, DeviceState, Level, Link, Mechanism, Need, SkipReason, WaypointSet,
+    coordinates,
 };
 use waysmith_map::Bounds;
 use waysmith_navgen::inspect::{Aid, ArmsReach, Lead, WiderReach};
@@ -123,12 +124,17 @@ impl Bypasses {
             Cue::Touch(volume) => self.reach.lead_to(volume),
             Cue::Start | Cue::Input(_) => None,
         };
+        let is_target = |control: &Control| {
+            control.by.contains(&Activation::Touch)
+                && context.map_world.bounds(control.label.entity as usize) == target
+        };
         let relocating = context.blind_spots().live().filter(|spot| spot.may(Influence::Relocate));
         let lead = (self.reach.lead_to(target))
             .or_else(|| self.lead_to_goal(context, target))
             .or_else(|| context.blind_spots().dormant().find_map(wakes))
             .or_else(|| relocating.map(|spot| spot.reach).find_map(|reach| self.reach.lead_to(reach)))
             .or_else(|| self.lead_to_control(context, |control| sets_off_a_mover(context, control)))
+            .or_else(|| self.lead_to_control(context, is_target))
             .or(self.reach.cut_short)?;
         let doubt = self.describe(context, lead);
         let Lead::Move(from) = lead else { return Some(doubt) };
@@ -226,8 +232,10 @@ fn sets_off_a_mover(context: &CheckContext, control: &Control) -> bool {
         Cue::Input(unknown) => control.unknowns.contains(&(unknown as u32)),
         Cue::Start | Cue::Touch(_) => false,
     };
-    !control.unknowns.is_empty()
-        && context.blind_spots().dormant().any(|spot| spot.may_move_players() && is_set_off(spot))
+    let mut affected = control.effects.iter().map(|effect| &context.level.devices[effect.device.index()]);
+    affected.any(|device| device.mechanism == Mechanism::Teleport)
+        || (!control.unknowns.is_empty()
+            && context.blind_spots().dormant().any(|spot| spot.may_move_players() && is_set_off(spot)))
 }
 
 fn aids_of(context: &CheckContext, spot: &BlindSpot) -> Vec<Aid> {

@@ -213,3 +213,35 @@ fn a_teleport_may_drop_players_through_an_exit_in_the_air() {
     }
     assert_eq!(check(&dropped_from(8)).0.verdict, Verdict::Unsolvable);
 }
+
+#[test]
+fn a_trigger_that_is_passed_in_a_fall_is_not_out_of_reach() {
+    let once = |output: &str| Entity::new("trigger_once").with("OnTrigger", format!("{output},,0,-1"));
+    let teleport = named("point_teleport", "send").with("target", "!player");
+    let cliff = Scene::default()
+        .room(cuboid([0, 0, 0], [2000, 512, 1500]))
+        .block(cuboid([0, 0, 0], [500, 512, 1000]));
+    let cliff =
+        cliff.point("info_player_start", [64, 256, 1001]).block(cuboid([1500, 0, 0], [1516, 512, 1500]));
+    let layer = cuboid([500, 0, 800], [1500, 512, 816]);
+    let rescued =
+        cliff.clone().entity(teleport.clone(), [1800, 256, 8]).trigger(once("send,Teleport"), layer);
+    let by_output =
+        with_exit_in(cliff.clone(), exit().with("spawnflags", 2), cuboid([1900, 0, 0], [1932, 32, 32]));
+    let dropped = hall(2000, 256)
+        .block(cuboid([600, 0, 0], [632, 256, 448]))
+        .block(cuboid([1500, 0, 128], [1516, 256, 448]))
+        .brush_entity(door("gate"), cuboid([1500, 0, 0], [1516, 256, 128]))
+        .entity(teleport, [1000, 128, 300])
+        .brush_entity(button("go", "send,Teleport"), panel(200))
+        .trigger(once("gate,Open"), cuboid([632, 0, 220], [1500, 256, 236]));
+    let exit_place = [1940, 128, 0];
+    for scene in [
+        with_exit(rescued, exit_place),
+        by_output.trigger(once("exit,ChangeLevel"), layer),
+        with_exit(dropped, exit_place),
+    ] {
+        assert_ne!(check(&scene).0.verdict, Verdict::Unsolvable);
+    }
+    check(&with_exit(cliff, exit_place)).is(Verdict::Unsolvable, &["goal-unreachable"]);
+}

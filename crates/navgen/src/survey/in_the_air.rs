@@ -31,11 +31,24 @@ impl Leap<'_> {
     /// Whether nothing is in the way up, across and down from `feet`, and the way across is no longer than `range`
     /// gives for its rise.
     pub fn works_from(&self, feet: Vec3, range: impl Fn(f32) -> f32) -> bool {
+        self.works_towards(feet, feet, &range)
+    }
+
+    /// The same for a player who first steps aside to any side, as off the edge above a volume.
+    pub fn works_off_edge(&self, feet: Vec3, range: impl Fn(f32) -> f32) -> bool {
+        let aside =
+            [Vec3::X, Vec3::Y, Vec3::NEG_X, Vec3::NEG_Y].map(|side| side * self.world.profile.body.width);
+        self.volume.max.z < feet.z
+            && aside.into_iter().any(|offset| self.works_towards(feet, feet + offset, &range))
+    }
+
+    /// The jump goes for the part of the volume that is nearest to `aim`.
+    fn works_towards(&self, feet: Vec3, aim: Vec3, range: &impl Fn(f32) -> f32) -> bool {
         let (world, body) = (self.world, &self.world.profile.body);
         let hull = body.hull(true);
         let mut wanted = self.volume.grown(Vec3::splat(self.reach) + hull.half.with_z(0.0) - 0.1);
         wanted.min.z -= hull.height();
-        let end = wanted.nearest(feet);
+        let end = wanted.nearest(aim);
         // The hull is the crouched one, which stands for the upper body as well as for the lower.
         let upper_body = body.standing_height - hull.height();
         let highest = self.envelope.apex + upper_body;

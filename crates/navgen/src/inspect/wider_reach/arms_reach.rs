@@ -92,7 +92,8 @@ impl ArmsReach {
             let on_step = || self.world.sweep(profile.body.hull(true), feet, Vec3::Z * self.step).end;
             modifiers.at(*node).into_iter().map(leap).any(|leap| {
                 let mut take_offs = std::iter::once(feet).chain((self.step > 0.0).then(on_step));
-                take_offs.any(|feet| leap.works_from(feet, |rise| leap.envelope.longest_jump(rise)))
+                let range = |rise| leap.envelope.longest_jump(rise);
+                take_offs.any(|feet| leap.works_from(feet, range) || leap.works_off_edge(feet, range))
             })
         };
         let mut space = leap(modifiers.best()).surroundings();

@@ -233,6 +233,15 @@ pub(super) fn unproved_moves(inspection: &Inspection, reached: &WaypointSet) -> 
         .iter()
         .filter(|[from, _]| inspection.is_reached_near(reached, *from) == Some(true));
     moves.extend(last_resorts.map(|[from, to]| (Lead::Move(*from), *to)));
+    // A player whom an output teleports into the air may touch something, or steer aside, before the fall ends.
+    for (device, landing) in &inspection.survey.arrivals {
+        let arrival = inspection.map_world.entity_io().devices[device.index()].label.position;
+        let is_above = arrival.xy().distance(landing.position.xy()) < SPACING
+            && arrival.z - landing.position.z > probe.standing.height();
+        if is_above && inspection.is_reached_near(reached, landing.position) == Some(true) {
+            moves.push((Lead::Move(arrival), arrival));
+        }
+    }
     let faulty = inspection.faulty_ladders();
     for climb in ladders::candidates(&inspection.probe()) {
         let (from, to) = (climb.from.spot.position, climb.to.spot.position);
