@@ -7,8 +7,8 @@ use glam::Vec3;
 use waysmith_entity_io::named_by_keys;
 use waysmith_game::Influence;
 use waysmith_level::{
-    Activation, Control, DeviceId, DeviceState, Level, Link, Mechanism, Need, SkipReason, WaypointSet,
-    coordinates,
+    Activation, Control, Device, DeviceId, DeviceState, Level, Link, Mechanism, Need, SkipReason,
+    WaypointSet, coordinates,
 };
 use waysmith_map::Bounds;
 use waysmith_navgen::inspect::{Aid, ArmsReach, Lead, WiderReach};
@@ -233,7 +233,11 @@ fn sets_off_a_mover(context: &CheckContext, control: &Control) -> bool {
         Cue::Start | Cue::Touch(_) => false,
     };
     let mut affected = control.effects.iter().map(|effect| &context.level.devices[effect.device.index()]);
-    affected.any(|device| device.mechanism == Mechanism::Teleport)
+    let leads_to_new_floor = |device: &Device| {
+        device.mechanism == Mechanism::Teleport
+            && context.survey.waypoint_below(device.label.position).is_none()
+    };
+    affected.any(leads_to_new_floor)
         || (!control.unknowns.is_empty()
             && context.blind_spots().dormant().any(|spot| spot.may_move_players() && is_set_off(spot)))
 }
