@@ -93,6 +93,11 @@ impl Modifiers {
         }
     }
 
+    /// A ladder gives the usual gravity back.
+    pub fn after_ladder(self) -> Self {
+        Self { gravity: 1.0, ..self }
+    }
+
     /// Only those that change where a player can get to.
     pub fn of_movement(self) -> Self {
         Self { speed: 1.0, disabled: Keys { interact: false, attack: false, ..self.disabled }, ..self }

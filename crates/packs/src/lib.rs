@@ -27,7 +27,7 @@ pub use bot_params::BotParams;
 pub use error::{PackError, ReadError};
 pub use export::{
     BuiltPack, Correction, Corrections, Fate, LinkId, PackLink, build_pack, convert, convert_mesh, export,
-    is_under_lift, thin_for_rcbot2,
+    is_under_lift, sparsify_for_rcbot2,
 };
 pub use formats::{GraphRepair, MAX_FILE_BYTES, PackFault, nav, rcw, smnav, way};
 pub use pack::{Export, Pack};

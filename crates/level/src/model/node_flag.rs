@@ -70,6 +70,9 @@ pub enum NodeFlag {
 }
 
 impl NodeFlag {
+    /// The flags by which bots find an objective.
+    pub const OBJECTIVES: [Self; 3] = [Self::Point, Self::Flag, Self::BombDispenser];
+
     /// Whether the flag needs a direction to look in.
     pub const fn is_aimed(self) -> bool {
         match self {

@@ -6,9 +6,10 @@ use waysmith_level::{Tag, UnplacedEntity};
 use waysmith_sim::{GroundProbe, Medium};
 
 use super::inspector::Inspector;
-use crate::anchors::{AnchorKind, Anchors, ResolvedConfig};
+use crate::anchors::{AnchorKind, ResolvedConfig};
 use crate::error::GenerateError;
 use crate::input::GenerateInput;
+use crate::level_build::survey_from_spawns;
 use crate::survey::{self, Survey};
 
 /// One lattice cell in so many along each axis is a sample.
@@ -35,8 +36,7 @@ impl Inspector<'_> {
     pub fn surveyed_floor(self, input: GenerateInput) -> Result<SurveyedFloor, GenerateError> {
         let map_world = self.map_world;
         let config = ResolvedConfig::new(map_world, input)?;
-        let mut anchors = Anchors::at_spawns(map_world, &config)?;
-        let survey = Survey::run(map_world, anchors.spots(), &[], config.has_goal())?;
+        let (survey, mut anchors) = survey_from_spawns(map_world, &config)?;
         anchors.add_pickups(map_world, &survey);
 
         let (mut spawns, mut pickups) = (Vec::new(), Vec::new());

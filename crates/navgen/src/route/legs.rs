@@ -10,7 +10,7 @@ use waysmith_sim::prover::{find_walk, find_walk_or_move, proof_trajectory};
 use waysmith_sim::{GroundProbe, InputRun, Lift, LiftTrip, MapWorld, MoveEffort, Proof, Spot};
 
 use super::corridor::{self, CrossSection};
-use super::modifiers::{RouteModifiers, after_ladder};
+use super::modifiers::RouteModifiers;
 use super::moves::PathStep;
 use super::{rounded, tenths};
 
@@ -155,7 +155,7 @@ impl RoutePlayer<'_> {
         if leg.run.is_none() && lost_ticks != 0.0 {
             leg.seconds = tenths(leg.seconds + lost_ticks * self.world.profile.server.tick_seconds);
         }
-        let now = if leg.kind == Some(LinkKind::Ladder) { after_ladder(now) } else { now };
+        let now = if leg.kind == Some(LinkKind::Ladder) { now.after_ladder() } else { now };
         self.world = self.world.with_modifiers(now);
         self.legs.push(leg);
         Ok(())

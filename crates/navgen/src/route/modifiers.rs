@@ -71,11 +71,6 @@ impl<'a> RouteModifiers<'a> {
     }
 }
 
-/// A ladder gives the usual gravity back.
-pub fn after_ladder(before: Modifiers) -> Modifiers {
-    Modifiers { gravity: 1.0, ..before }
-}
-
 pub fn can_get_to(spot: &Spot, modifiers: Modifiers) -> bool {
     modifiers.speed > 0.0 && !(spot.is_low && modifiers.disabled.crouch)
 }

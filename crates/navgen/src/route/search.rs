@@ -11,7 +11,7 @@ use waysmith_sim::{GroundProbe, MapWorld, MoveEffort, Spot};
 use super::Moves;
 use super::ends::RouteEnd;
 use super::graph::ClearanceGraph;
-use super::modifiers::{RouteModifiers, after_ladder, can_get_to, is_setback};
+use super::modifiers::{RouteModifiers, can_get_to, is_setback};
 use super::moves::{Move, PathStep};
 use super::skilled;
 use crate::survey::{CellSpot, Ledge, LiftRide, NodeId, SPACING, corners, ladders, ledges, lifts};
@@ -162,7 +162,7 @@ impl<'a> RouteFinder<'a> {
     fn modifiers_on_way(&self, from: NodeId, to: &Spot) -> Modifiers {
         let before = self.arrival(Entry::Node(from)).modifiers;
         let after = self.modifiers.after(before, [self.graph.lattice[from].spot.position, to.position]);
-        if to.is_on_ladder() { after_ladder(after) } else { after }
+        if to.is_on_ladder() { after.after_ladder() } else { after }
     }
 
     fn distance_to_goal(&self, feet: Vec3) -> f32 {
@@ -199,9 +199,12 @@ impl<'a> RouteFinder<'a> {
         }
         let successors = self.graph.expand(node);
         for next in successors.walks {
+            if self.graph.is_expanded(next) {
+                continue;
+            }
             let to = self.graph.lattice[next].cell_spot();
             let modifiers = self.modifiers_on_way(node, &to.spot);
-            if self.graph.is_expanded(next) || !can_get_to(&to.spot, modifiers) {
+            if !can_get_to(&to.spot, modifiers) {
                 continue;
             }
             let (mut axis, mut length) = (to.cell - at.cell, at.spot.distance(&to.spot));

@@ -21,7 +21,7 @@ use waysmith_physics::World;
 
 pub use self::corrections::{Correction, Corrections, Fate, LinkId, PackLink};
 pub use self::hazards::is_under_lift;
-pub use self::rcbot2::sparsify as thin_for_rcbot2;
+pub use self::rcbot2::sparsify as sparsify_for_rcbot2;
 use crate::error::PackError;
 use crate::formats::MAX_WAYPOINTS;
 use crate::formats::nav::Layout;

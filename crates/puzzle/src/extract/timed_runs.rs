@@ -188,7 +188,7 @@ struct RunLabel {
 type SettledLabels = FxHashMap<(usize, bool), ArrayVec<usize, MAX_LABELS_PER_PLACE>>;
 
 /// Whether the earlier routes to a place leave no use for a later one.
-fn is_beaten(settled: &SettledLabels, labels: &[RunLabel], later: &RunLabel) -> bool {
+fn is_dominated(settled: &SettledLabels, labels: &[RunLabel], later: &RunLabel) -> bool {
     let Some(earlier) = settled.get(&later.key()) else { return false };
     earlier.is_full() || earlier.iter().any(|other| labels[*other].dominates(later))
 }
@@ -283,14 +283,14 @@ impl RunSearch<'_> {
         let mut settled = SettledLabels::default();
         let mut runs = Vec::new();
         while let Some(Reverse((now, index))) = open.pop() {
-            if is_beaten(&settled, &labels, &labels[index]) {
+            if is_dominated(&settled, &labels, &labels[index]) {
                 continue;
             }
             settled.entry(labels[index].key()).or_default().push(index);
             for edge in &self.outgoing[labels[index].edge.passage.to] {
                 if let Some((arrival, next)) = self.extend(&labels[index], now, edge)
                     && arrival <= deadline
-                    && !is_beaten(&settled, &labels, &next)
+                    && !is_dominated(&settled, &labels, &next)
                 {
                     open.push(Reverse((arrival, labels.len())));
                     labels.push(next);

@@ -215,7 +215,7 @@ impl ModifierSources {
     pub fn outcomes_at(&self, world: &World, spot: &Spot, before: Modifiers) -> Vec<Modifiers> {
         let (body, feet) = (&world.profile.body, spot.position);
         let jump = Vec3::Z * JumpEnvelope::under(&world.profile, before, true).highest_ledge();
-        let before = if spot.is_on_ladder() { Modifiers { gravity: 1.0, ..before } } else { before };
+        let before = if spot.is_on_ladder() { before.after_ladder() } else { before };
         if self.touched(body.hull(false), feet, jump).is_empty() {
             return vec![before];
         }

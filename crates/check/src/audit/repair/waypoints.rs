@@ -9,7 +9,7 @@ use rstar::primitives::GeomWithData;
 use waysmith_level::NodeFlag::{self, FirstTeam, SecondTeam};
 use waysmith_level::{GraphEdge, GraphNode, WaypointGraph};
 use waysmith_navgen::inspect::SurveyedFloor;
-use waysmith_packs::{GraphRepair, PackTarget, thin_for_rcbot2, way};
+use waysmith_packs::{GraphRepair, PackTarget, sparsify_for_rcbot2, way};
 
 use super::builder::RepairBuilder;
 use super::routes::RouteKeeper;
@@ -20,7 +20,6 @@ use crate::audit::graph::Audit;
 const SAME_WAYPOINT: [f32; 2] = [9.0, 40.0];
 /// An objective needs no waypoint if an original one with its flag is this near.
 const SAME_OBJECTIVE: f32 = 256.0;
-const OBJECTIVE_FLAGS: [NodeFlag; 3] = [NodeFlag::Point, NodeFlag::Flag, NodeFlag::BombDispenser];
 /// Spots of such a kind are added only to a graph that has none.
 const SPOT_FLAGS: [NodeFlag; 5] = [
     NodeFlag::Sentry,
@@ -96,10 +95,10 @@ fn keep_what_gaps_need(
     builder.retain(&is_kept);
 }
 
-/// Adds a whole graph. Where `jumps_are_of_nodes`, a take-off is merged only with a take-off, or all its links would jump.
-fn merge(builder: &mut RepairBuilder, filling: &WaypointGraph, jumps_are_of_nodes: bool) {
+/// Adds a whole graph. In a format that `has_jump_waypoints`, a take-off is merged only with a take-off, or all its links would jump.
+fn merge(builder: &mut RepairBuilder, filling: &WaypointGraph, has_jump_waypoints: bool) {
     let take_offs = |graph: &WaypointGraph| {
-        let jumps = graph.edges.iter().filter(|edge| jumps_are_of_nodes && edge.motion.jump_at.is_some());
+        let jumps = graph.edges.iter().filter(|edge| has_jump_waypoints && edge.motion.jump_at.is_some());
         BTreeSet::from_iter(jumps.map(|edge| edge.ends[0]))
     };
     let (own_take_offs, new_take_offs) = (take_offs(&builder.graph), take_offs(filling));
@@ -137,7 +136,7 @@ fn merge(builder: &mut RepairBuilder, filling: &WaypointGraph, jumps_are_of_node
 }
 
 fn is_for_mode(flag: &NodeFlag) -> bool {
-    OBJECTIVE_FLAGS.contains(flag) || SPOT_FLAGS.contains(flag)
+    NodeFlag::OBJECTIVES.contains(flag) || SPOT_FLAGS.contains(flag)
 }
 
 /// The ids of the generated waypoints for the floor, the pickups and the objectives that the original ones do not serve.
@@ -161,7 +160,7 @@ fn needed_ids(
     let lacks_role = |node: &&GraphNode| {
         let holders = |flag| own.iter().map(|(it, _)| it).filter(move |it| it.flags.contains(flag));
         let is_far = |own: &&GraphNode| own.feet.distance(node.feet) > SAME_OBJECTIVE;
-        OBJECTIVE_FLAGS.iter().any(|flag| node.flags.contains(flag) && holders(flag).all(is_far))
+        NodeFlag::OBJECTIVES.iter().any(|flag| node.flags.contains(flag) && holders(flag).all(is_far))
             || SPOT_FLAGS.iter().any(|flag| node.flags.contains(flag) && holders(flag).next().is_none())
     };
     let covering = uncovered.into_iter().filter_map(|feet| filler.locate(feet)).map(|node| filler.id(node));
@@ -172,6 +171,6 @@ fn fit_into_table(builder: &mut RepairBuilder) {
     for (node, index) in builder.graph.nodes.iter_mut().zip(0..) {
         node.id = index;
     }
-    thin_for_rcbot2(&mut builder.graph, &[]);
+    sparsify_for_rcbot2(&mut builder.graph, &[]);
     builder.points = builder.graph.nodes.iter().map(|node| builder.points[node.id as usize]).collect();
 }

@@ -11,7 +11,6 @@ use super::backbone::keep_backbone;
 use crate::bot_params::BotParams;
 use crate::formats::rcw::RCBOT2_MAX_WAYPOINTS;
 
-const OBJECTIVE_FLAGS: [NodeFlag; 3] = [NodeFlag::Point, NodeFlag::Flag, NodeFlag::BombDispenser];
 const BARRING_FLAGS: [NodeFlag; 5] = [
     NodeFlag::FirstTeam,
     NodeFlag::SecondTeam,
@@ -43,7 +42,7 @@ pub fn sparsify(graph: &mut WaypointGraph, spawns: &[usize]) -> usize {
     if count <= RCBOT2_MAX_WAYPOINTS {
         return 0;
     }
-    let objectives = graph.nodes.iter().filter(|node| has_any(node, &OBJECTIVE_FLAGS));
+    let objectives = graph.nodes.iter().filter(|node| has_any(node, &NodeFlag::OBJECTIVES));
     let essential = objectives.chain(spawns.iter().map(|index| &graph.nodes[*index]));
     let essential = Vec::from_iter(essential.map(|node| node.id));
     let mut remover = NodeRemover::new(graph);
